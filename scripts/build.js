@@ -1,0 +1,68 @@
+/**
+ * Installs and builds whatever is missing or out of date. It is plain JavaScript because it runs before anything is
+ * installed. Name steps to run only those: `node scripts/build.js wasm typescript`.
+ */
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const STAMPS = 'node_modules/.cache/counterweight';
+
+const succeeds = (command) => spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status === 0;
+
+const steps = {
+  dependencies: {
+    inputs: ['package-lock.json'],
+    output: 'node_modules/typescript',
+    run: () => succeeds('npm install --ignore-scripts --include=dev --no-audit --no-fund'),
+  },
+  wasm: {
+    inputs: ['assembly', 'asconfig.json', 'scripts/build-wasm.ts'],
+    output: 'src/backend/generated',
+    run: () => succeeds('npx tsx scripts/build-wasm.ts'),
+  },
+  typescript: {
+    inputs: ['src', 'tsconfig.json'],
+    output: 'dist',
+    run() {
+      rmSync('dist', { recursive: true, force: true });
+      return succeeds('npx tsc');
+    },
+  },
+  native: {
+    inputs: ['native', 'binding.gyp'],
+    output: 'build/Release/counterweight.node',
+    run: () => succeeds('npx node-gyp configure build --jobs max --loglevel=error'),
+    without: 'The addon did not compile, so everything will run on WASM.',
+  },
+};
+
+function digest(paths) {
+  const hash = createHash('sha256');
+  const add = (path) => {
+    if (!statSync(path).isDirectory()) hash.update(path).update(readFileSync(path));
+    else for (const name of readdirSync(path).sort()) add(join(path, name));
+  };
+  paths.forEach(add);
+  return hash.digest('hex');
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps);
+for (const name of wanted) {
+  const { inputs, output, run, without } = steps[name];
+  const stamp = join(STAMPS, name);
+  if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest(inputs)) continue;
+  console.error(`Building: ${name}`);
+  rmSync(stamp, { force: true });
+  if (run()) {
+    mkdirSync(STAMPS, { recursive: true });
+    writeFileSync(stamp, digest(inputs));
+  } else if (without === undefined) {
+    process.exit(1);
+  } else {
+    // An addon from older sources must not stand in for this one.
+    rmSync(output, { force: true });
+    console.error(without);
+  }
+}

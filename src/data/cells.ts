@@ -1,0 +1,36 @@
+import { fail, show } from '../core/errors.js';
+import { holdsIntegers, type Matrix, type NumericArray } from './matrix.js';
+
+/** Past this, a squared distance could overflow. */
+export const LARGEST_CELL = 1e150;
+
+/** A faster way to learn that no cell is missing or too large. `false` promises nothing. */
+export type CellScreen = (cells: NumericArray) => boolean;
+
+/** "row 3" for the main input, and "row 3 of queries" for any other. */
+export function showRow(row: number, name: string): string {
+  return name === 'x' ? `row ${row}` : `row ${row} of ${name}`;
+}
+
+/** For a cell that is not a number in range: returns if it is missing, and refuses it otherwise. */
+export function checkMissing(cell: unknown, row: number, column: number | string, name: string): void {
+  if (cell === null || cell === undefined || Number.isNaN(cell)) return;
+  const where = `${showRow(row, name)}, column ${show(column)} is ${show(cell)}`;
+  if (typeof cell === 'number') {
+    const remedy = Number.isFinite(cell) ? 'Rescale the column.' : 'Replace it, or mark it as missing with NaN.';
+    fail('INVALID_DATA', `${where}, but a cell must lie within ±${LARGEST_CELL}. ${remedy}`);
+  }
+  fail('INVALID_DATA', `${where}, but a cell must be a number. Convert it first, with Number() for instance.`);
+}
+
+/** Refuses infinite and huge cells, and returns the number of missing ones. */
+export function checkCells({ data, columns }: Matrix, name: string, screen?: CellScreen): number {
+  if (holdsIntegers(data) || screen?.(data)) return 0;
+  let missing = 0;
+  for (let i = 0; i < data.length; i++) {
+    if (Math.abs(data[i]) <= LARGEST_CELL) continue;
+    checkMissing(data[i], Math.floor(i / columns), i % columns, name);
+    missing++;
+  }
+  return missing;
+}

@@ -1,0 +1,108 @@
+import { count, fail, show } from '../core/errors.js';
+import { allocateLike, isNumericArray, type NumericArray } from './matrix.js';
+
+export type Label = number | string | boolean;
+
+export type LabelArray = readonly Label[] | NumericArray;
+
+/** Class labels as codes, so that no other layer cares about their type. */
+export interface Labels {
+  /** The distinct labels, ascending. Strings sort by UTF-16 code unit, whatever the locale. */
+  readonly classes: readonly Label[];
+  /** Each row's index into `classes`. */
+  readonly codes: Int32Array;
+  /** The number of rows in each class. */
+  readonly counts: Int32Array;
+}
+
+export function isLabelArray(value: unknown): value is LabelArray {
+  return Array.isArray(value) || isNumericArray(value);
+}
+
+export function compareLabels(a: Label, b: Label): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+function checkLabel(label: unknown, row: number, first: unknown, name: string): void {
+  const where = `${name}[${row}] is ${show(label)}`;
+  if (label === null || label === undefined || label === '' || Number.isNaN(label)) {
+    fail('INVALID_LABELS', `${where}, a missing label. Label that row, or leave it out.`);
+  }
+  if (typeof label !== 'number' && typeof label !== 'string' && typeof label !== 'boolean') {
+    fail('INVALID_LABELS', `${where}, but a label must be a number, a string or a boolean.`);
+  }
+  if (typeof label !== typeof first) {
+    fail('INVALID_LABELS', `${where}, but ${name}[0] is ${show(first)}. Give every label the same type.`);
+  }
+  if (typeof label === 'number' && !Number.isInteger(label)) {
+    fail('INVALID_LABELS', `${where}, which looks continuous. Classes need whole numbers, strings or booleans.`);
+  }
+}
+
+/** Labels from 0 up to this are looked up in a table, which is several times faster than a `Map`. */
+const SMALL_LABELS = 256;
+
+/** Checks class labels and encodes them. `name` is what messages call the array. */
+export function encodeLabels(y: unknown, name = 'y'): Labels {
+  if (!isLabelArray(y)) {
+    fail('INVALID_LABELS', `${name} must be an array or a typed array of labels, but got ${show(y)}.`);
+  }
+  const codes = new Int32Array(y.length);
+  const seen: Label[] = [];
+  const small = new Int32Array(SMALL_LABELS).fill(-1);
+  const other = new Map<Label, number>();
+  for (let row = 0; row < y.length; row++) {
+    const label = y[row];
+    const isSmall = typeof label === 'number' && (label & (SMALL_LABELS - 1)) === label;
+    let code = isSmall ? small[label] : (other.get(label) ?? -1);
+    if (code < 0) {
+      checkLabel(label, row, y[0], name);
+      code = seen.push(label === 0 ? 0 : label) - 1;
+      if (isSmall) small[label] = code;
+      else other.set(label, code);
+    }
+    codes[row] = code;
+  }
+
+  const order = seen.map((_, code) => code).sort((a, b) => compareLabels(seen[a], seen[b]));
+  const rank = new Int32Array(order.length);
+  for (const [sorted, code] of order.entries()) rank[code] = sorted;
+  for (let row = 0; row < codes.length; row++) codes[row] = rank[codes[row]];
+  return labelsFromCodes(
+    order.map((code) => seen[code]),
+    codes,
+  );
+}
+
+export function labelsFromCodes(classes: readonly Label[], codes: Int32Array): Labels {
+  const counts = new Int32Array(classes.length);
+  for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
+  return { classes, codes, counts };
+}
+
+/** Codes back to labels, in the same kind of array as `model`. */
+export function decodeLabels(classes: readonly Label[], codes: Int32Array, model: LabelArray): LabelArray {
+  if (isNumericArray(model)) {
+    const typed = allocateLike(model, codes.length, 'the labels');
+    for (let row = 0; row < codes.length; row++) typed[row] = classes[codes[row]] as number;
+    return typed;
+  }
+  const plain = new Array<Label>(codes.length);
+  for (let row = 0; row < codes.length; row++) plain[row] = classes[codes[row]];
+  return plain;
+}
+
+/** Each class's row numbers, ascending. */
+export function rowsByClass({ codes, counts }: Labels): Int32Array[] {
+  const rows = new Int32Array(codes.length);
+  const next = new Int32Array(counts.length);
+  for (let code = 1; code < counts.length; code++) next[code] = next[code - 1] + counts[code - 1];
+  for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
+  return Array.from(counts, (size, code) => rows.subarray(next[code] - size, next[code]));
+}
+
+/** The classes as a message lists them. */
+export function showClasses(classes: readonly Label[]): string {
+  const listed = classes.slice(0, 8).map(show).join(', ');
+  return classes.length > 8 ? `${listed} and ${count(classes.length - 8, 'other')}` : listed;
+}

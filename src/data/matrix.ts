@@ -1,0 +1,76 @@
+import { type ArrayType, allocate } from '../core/allocate.js';
+
+export type NumericArray =
+  | Float64Array
+  | Float32Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray;
+
+/** Rows of numbers in one typed array, row after row. `NaN` is a missing cell. */
+export interface Matrix<Cells extends NumericArray = NumericArray> {
+  readonly data: Cells;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+const numericTypes = {
+  Float64Array,
+  Float32Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+};
+
+export type NumericTypeName = keyof typeof numericTypes;
+
+/** Unlike `instanceof` and `constructor`, this sees through a `Buffer` and an array from another realm. */
+export function typeNameOf(array: NumericArray): NumericTypeName {
+  return array[Symbol.toStringTag];
+}
+
+export function isNumericArray(value: unknown): value is NumericArray {
+  return ArrayBuffer.isView(value) && Object.hasOwn(numericTypes, typeNameOf(value as NumericArray));
+}
+
+export function holdsIntegers(array: NumericArray): boolean {
+  return !typeNameOf(array).startsWith('Float');
+}
+
+export function typeOf<Cells extends NumericArray>(array: Cells): ArrayType<Cells> {
+  return numericTypes[typeNameOf(array)] as ArrayType<NumericArray> as ArrayType<Cells>;
+}
+
+/** A zeroed array with the element type of `model`. */
+export function allocateLike<Cells extends NumericArray>(model: Cells, length: number, what: string): Cells {
+  return allocate(typeOf(model), length, what);
+}
+
+/** The chosen rows in float64, as a copy. */
+export function gatherRows({ data, columns }: Matrix, rows: Int32Array): Matrix<Float64Array> {
+  const gathered = allocate(Float64Array, rows.length * columns, 'a working copy of the rows');
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * columns, end = from + columns; from < end; from++) gathered[to++] = data[from];
+  }
+  return { data: gathered, rows: rows.length, columns };
+}
+
+/** The matrix in float64, as a copy. */
+export function copyToFloat64({ data, rows, columns }: Matrix): Matrix<Float64Array> {
+  const copy = allocate(Float64Array, data.length, 'a working copy of the rows');
+  copy.set(data);
+  return { data: copy, rows, columns };
+}
+
+/** The matrix in float64: itself where it already is, so never write to the result. */
+export function asFloat64(matrix: Matrix): Matrix<Float64Array> {
+  return typeNameOf(matrix.data) === 'Float64Array' ? (matrix as Matrix<Float64Array>) : copyToFloat64(matrix);
+}

@@ -1,0 +1,33 @@
+import { count, fail, show } from '../core/errors.js';
+import { isLabelArray } from './labels.js';
+import { allocateLike, isNumericArray, type NumericArray } from './matrix.js';
+
+/** An array with one entry for each row: labels, weights, groups or scores. */
+export type PerRow<Item = unknown> = readonly Item[] | NumericArray;
+
+/** Refuses anything but an array with an entry for each of the `rows` rows of `owner`. */
+export function checkPerRow(values: unknown, name: string, rows: number, owner = 'x'): asserts values is PerRow {
+  if (!isLabelArray(values))
+    fail('INVALID_DATA', `${name} must be an array or a typed array, but got ${show(values)}.`);
+  if (values.length !== rows) {
+    const sizes = `${name} has ${count(values.length, 'entry', 'entries')}, but ${owner} has ${count(rows, 'row')}`;
+    fail('INVALID_DATA', `${sizes}. Give one for each row.`);
+  }
+}
+
+export function checkWeights(weights: unknown, rows: number, owner = 'x'): asserts weights is PerRow<number> {
+  checkPerRow(weights, 'weights', rows, owner);
+  for (let row = 0; row < rows; row++) {
+    const weight = weights[row];
+    if (!(typeof weight === 'number' && weight >= 0 && weight < Infinity)) {
+      fail('INVALID_DATA', `weights[${row}] is ${show(weight)}, but a weight must be a finite number, at least 0.`);
+    }
+  }
+}
+
+/** The entries at `rows`, in the same kind of array. */
+export function pick<Values extends PerRow>(values: Values, rows: Int32Array): Values {
+  const picked = isNumericArray(values) ? allocateLike(values, rows.length, 'the result') : new Array(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  return picked as Values;
+}
