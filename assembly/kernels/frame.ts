@@ -1,0 +1,165 @@
+// The twin of native/kernels/frame.cc, which explains the constants.
+
+import { mark, release, Span } from '../memory';
+import { Lists } from './lists';
+import { Indices, roundUp, Search } from './problem';
+import { PAIRS_AT_ONCE, pairDistances } from './search_loops';
+import { Tree } from './tree';
+
+const MOST_BUCKETS: f64 = 16;
+const FEWEST_SERVED = 24;
+const SAMPLE_SIZE = 64;
+const CENTERS_TRIED = 8;
+const WIDEST_LAYOUT = 1 << 20;
+const SMALLEST_LIMIT: f64 = 1e-140;
+const ROUNDING: f64 = 1 + 1e-9;
+const EXPONENTS = 2050;
+
+/** The columns of a quantized row: the numeric ones, then a few for each category column, of which a code lights one. */
+export class Layout {
+  /** In all, and even. */
+  static width: i32 = 0;
+
+  static buckets(column: i32): i32 {
+    return <i32>max(1, min(Tree.high(0)[column] + 1, MOST_BUCKETS));
+  }
+
+  static choose(): void {
+    let width = Search.numeric;
+    for (let column = Search.numeric; column < Search.columns; column++) width += Layout.buckets(column);
+    Layout.width = roundUp(width, 2);
+  }
+}
+
+/** A ball around one query, whose rows are quantized on one grid. */
+export class Frame {
+  static center: Span<f64> = changetype<Span<f64>>(0);
+  /** Of the farthest row or query below. */
+  static radius: f64 = 0;
+  /** Those served. */
+  static queries: Indices = changetype<Indices>(0);
+  /** Those inside, less the queries served if the search is of the rows themselves. */
+  static rows: Indices = changetype<Indices>(0);
+}
+
+const centers = changetype<Span<Span<f64>>>(memory.data(PAIRS_AT_ONCE * 4));
+const others = changetype<Span<Span<f64>>>(memory.data(PAIRS_AT_ONCE * 4));
+
+/** Distances, not squared, from `center` to the rows of `cells` at `indices`. */
+function distancesFrom(center: Span<f64>, cells: Span<f64>, indices: Indices): Span<f64> {
+  const count = indices.count;
+  const distances = Span.of<f64>(roundUp(count, PAIRS_AT_ONCE));
+  centers.fill(PAIRS_AT_ONCE, center);
+  for (let first = 0; first < count; first += PAIRS_AT_ONCE) {
+    for (let pair = 0; pair < PAIRS_AT_ONCE; pair++) {
+      others[pair] = cells.from(indices.items[min(first + pair, count - 1)] * Search.columns);
+    }
+    pairDistances(centers, others, distances.from(first));
+  }
+  for (let at = 0; at < count; at++) distances[at] = sqrt(distances[at]);
+  return distances;
+}
+
+/** Radii are powers of two, named by their float64 exponent field. This is the smallest one above `length`. */
+function exponentAbove(length: f64): i32 {
+  return <i32>(reinterpret<u64>(length) >> 52) + 1;
+}
+
+/** A query is served by the radii from this exponent up to `endOfRadii`. */
+function startOfRadii(query: i32, fromCenter: f64): i32 {
+  return exponentAbove((fromCenter + sqrt(Lists.limit(query))) * ROUNDING);
+}
+
+function endOfRadii(query: i32): i32 {
+  const limit = sqrt(Lists.limit(query));
+  return limit < SMALLEST_LIMIT ? 0 : exponentAbove(limit * max(12.0, 8000.0 / Layout.width));
+}
+
+let bestExponent = 0;
+
+/** Sets `bestExponent` to the smallest radius that serves as many of the queries as any, and returns how many. */
+function chooseRadius(queries: Indices, fromCenter: Span<f64>): i32 {
+  const changes = Span.of<i32>(EXPONENTS);
+  changes.fill(EXPONENTS, 0);
+  for (let at = 0; at < queries.count; at++) {
+    const start = startOfRadii(queries.items[at], fromCenter[at]);
+    const end = endOfRadii(queries.items[at]);
+    if (start >= end) continue;
+    changes[start] += 1;
+    changes[end] -= 1;
+  }
+  let mostServed = 0;
+  for (let exponent = 0, served = 0; exponent < EXPONENTS; exponent++) {
+    served += changes[exponent];
+    if (served <= mostServed) continue;
+    mostServed = served;
+    bestExponent = exponent;
+  }
+  return mostServed;
+}
+
+/** Tries queries from dense and from sparse regions, on a sample. */
+function bestCenter(pending: Indices): Span<f64> {
+  const size = min(SAMPLE_SIZE, pending.count);
+  const sample = Indices.sequence(size);
+  for (let at = 0; at < size; at++) {
+    const query = pending.items[<i32>((<i64>at * pending.count) / size)];
+    let place = at;
+    for (; place > 0 && Lists.limit(sample.items[place - 1]) > Lists.limit(query); place--) {
+      sample.items[place] = sample.items[place - 1];
+    }
+    sample.items[place] = query;
+  }
+  let best = Search.query(sample.items[0]);
+  for (let attempt = 0, mostServed = 0; attempt < CENTERS_TRIED && mostServed < size; attempt++) {
+    const center = Search.query(sample.items[(attempt * size) / CENTERS_TRIED]);
+    const served = chooseRadius(sample, distancesFrom(center, Search.queries, sample));
+    if (served <= mostServed) continue;
+    best = center;
+    mostServed = served;
+  }
+  return best;
+}
+
+/**
+ * Sets `Frame` to one that serves many of the pending queries, and removes those. Their lists must hold limits.
+ * Returns false when too few would be served to pay for packing the rows.
+ */
+export function takeFrame(pending: Indices): bool {
+  const count = pending.count;
+  if (count < FEWEST_SERVED || Layout.width > WIDEST_LAYOUT) return false;
+  Frame.queries = Indices.withRoom(count);
+  Frame.rows = Indices.withRoom(Tree.order.count);
+  const marked = mark();
+  Frame.center = bestCenter(pending);
+  const fromCenter = distancesFrom(Frame.center, Search.queries, pending);
+  if (chooseRadius(pending, fromCenter) < FEWEST_SERVED) return false;
+
+  const isServed = Span.of<bool>(Search.rowCount);
+  isServed.fill(Search.rowCount, false);
+  Frame.radius = SMALLEST_LIMIT;
+  pending.count = 0;
+  for (let at = 0; at < count; at++) {
+    const query = pending.items[at];
+    if (bestExponent < startOfRadii(query, fromCenter[at]) || bestExponent >= endOfRadii(query)) {
+      pending.push(query);
+      continue;
+    }
+    Frame.queries.push(query);
+    Frame.radius = max(Frame.radius, fromCenter[at]);
+    if (Search.self) isServed[query] = true;
+  }
+
+  const unserved = Indices.withRoom(Tree.order.count);
+  for (let at = 0; at < Tree.order.count; at++) {
+    if (!isServed[Tree.order.items[at]]) unserved.push(Tree.order.items[at]);
+  }
+  const distances = distancesFrom(Frame.center, Search.rows, unserved);
+  for (let at = 0; at < unserved.count; at++) {
+    if (exponentAbove(distances[at]) > bestExponent) continue;
+    Frame.rows.push(unserved.items[at]);
+    Frame.radius = max(Frame.radius, distances[at]);
+  }
+  release(marked);
+  return true;
+}

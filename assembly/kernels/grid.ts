@@ -1,0 +1,48 @@
+// The twin of native/kernels/grid.h. docs/search.md proves the bound.
+
+import { Span } from '../memory';
+import { Frame, Layout } from './frame';
+import { Search } from './problem';
+import { quantize } from './search_loops';
+
+/** No quantized row is longer, so half of a squared distance, at most 2 × 32700², fits in int32. */
+const LONGEST: f64 = 32700;
+
+let margin: f64 = 0;
+let scale: f64 = 0;
+let lit: i16 = 0;
+
+/** Fits the grid to the present frame. */
+export function fitGrid(): void {
+  margin = sqrt(<f64>Layout.width) + 0.01;
+  scale = (LONGEST - margin) / Frame.radius;
+  lit = <i16>min(LONGEST, floor(sqrt(Search.mismatch / 2) * scale));
+}
+
+function bucketOf(code: f64, buckets: i32): i32 {
+  return <i32>max(0, min(code, 2e9)) % buckets;
+}
+
+/** Writes `Layout.width` cells, and returns half of their squared length, rounded down. */
+export function quantizeRow(row: Span<f64>, quantized: Span<i16>): i32 {
+  const numeric = Search.numeric;
+  const width = Layout.width;
+  quantize(numeric, row, Frame.center, scale, quantized);
+  let lights = quantized.from(numeric);
+  lights.fill(width - numeric, 0);
+  for (let column = numeric; column < Search.columns; column++) {
+    const buckets = Layout.buckets(column);
+    lights[bucketOf(row[column], buckets)] += lit;
+    lights[bucketOf(Frame.center[column], buckets)] -= lit;
+    lights = lights.from(buckets);
+  }
+  let length = 0;
+  for (let column = 0; column < width; column++) length += <i32>quantized[column] * <i32>quantized[column];
+  return length >> 1;
+}
+
+/** At least half of the squared distance on the grid between two rows whose exact squared distance is `limit`. */
+export function halfReach(limit: f64): i32 {
+  const reach = min(sqrt(limit) * scale + margin, 2 * LONGEST);
+  return <i32>(reach * reach * 0.5) + 1;
+}

@@ -1,0 +1,101 @@
+// The twin of native/kernels/search.cc, on one thread. docs/search.md explains the method.
+
+import { mark, release, Span } from '../memory';
+import { findCopies } from './copies';
+import { estimateFilterCycles, filterAndRefine } from './filter';
+import { Layout, takeFrame } from './frame';
+import { Lists } from './lists';
+import { divideUp, Indices, Search } from './problem';
+import { BATCH } from './search_loops';
+import { buildTree, LEAF_ROWS, orderQueries, Tree } from './tree';
+import { Goal, prepareWalks, walk } from './walk';
+
+enum Strategy {
+  Automatic,
+  Walk,
+  Filter,
+}
+
+const MOST_FRAMES = 12;
+
+/** The cycles that it takes to compare one query with this many rows. */
+function scanCycles(rows: i32): f64 {
+  return (<f64>rows * (Search.columns + 3)) / 2;
+}
+
+/** Walks from a sample of the queries, and gives up once that has cost more than the filter would. */
+function isWalkCheaper(queries: Indices): bool {
+  const filterCycles = estimateFilterCycles();
+  if (scanCycles(Tree.order.count) < 1.5 * filterCycles) return true;
+  const batches = divideUp(queries.count, BATCH);
+  const probes = max(1, min(batches / 48, 24));
+  let budget = filterCycles * BATCH * probes;
+  for (let probe = 0; probe < probes && budget > 0; probe++) {
+    const first = <i32>((<i64>batches * (2 * probe + 1)) / (2 * probes)) * BATCH;
+    budget -= walk(queries.items.from(first), min(BATCH, queries.count - first), Goal.Neighbors, budget);
+  }
+  return budget > 0;
+}
+
+function walkAll(queries: Indices, goal: Goal): void {
+  for (let first = 0; first < queries.count; first += BATCH) {
+    walk(queries.items.from(first), min(BATCH, queries.count - first), goal, Infinity);
+  }
+}
+
+function searchTree(strategy: Strategy): void {
+  const pending = Search.self ? Tree.order.copy() : orderQueries();
+  Layout.choose();
+  if (strategy === Strategy.Filter || (strategy === Strategy.Automatic && !isWalkCheaper(pending))) {
+    walkAll(pending, Goal.Limit);
+    const marked = mark();
+    for (let round = 0; round < MOST_FRAMES && takeFrame(pending); round++) {
+      filterAndRefine();
+      release(marked);
+    }
+  }
+  walkAll(pending, Goal.Neighbors);
+}
+
+/** Fills each query's list with its k nearest rows and their squared distances. `queries` is `rows` for a self-search. */
+export function findNeighbors(
+  columns: i32,
+  numeric: i32,
+  mismatch: f64,
+  k: i32,
+  strategy: Strategy,
+  rows: Span<f64>,
+  rowCount: i32,
+  queries: Span<f64>,
+  queryCount: i32,
+  indices: Span<i32>,
+  distances: Span<f64>,
+): void {
+  Search.columns = columns;
+  Search.numeric = numeric;
+  Search.mismatch = mismatch;
+  Search.rows = rows;
+  Search.rowCount = rowCount;
+  Search.queries = queries;
+  Search.queryCount = queryCount;
+  Search.self = rows === queries;
+  Lists.k = k;
+  Lists.rows = indices;
+  Lists.distances = distances;
+  if (queryCount === 0) return;
+  prepareWalks();
+
+  // Ordering the rows costs about this many cycles for each.
+  if (strategy === Strategy.Automatic && scanCycles(queryCount) < 6.0 * columns + 400) {
+    buildTree(Indices.sequence(rowCount), rowCount);
+    walkAll(Indices.sequence(queryCount), Goal.Neighbors);
+    return;
+  }
+  const twins = Span.of<i32>(rowCount);
+  buildTree(findCopies(twins), LEAF_ROWS);
+  searchTree(strategy);
+  if (!Search.self) return;
+  for (let row = 0; row < rowCount; row++) {
+    if (twins[row] >= 0) Lists.copy(twins[row], row);
+  }
+}

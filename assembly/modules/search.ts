@@ -1,0 +1,2 @@
+export { findNeighbors } from '../kernels/search';
+export { reserve, reset } from '../memory';

@@ -1,0 +1,15 @@
+// Included by each instruction set's file, inside its unnamed namespace, after it has defined:
+//
+//   Doubles  a vector of float64: kLanes, load, splat, store, + - *, lesser, greater, whereDifferent, atMost
+//   Ints     a vector of int32: kLanes, load, splat, - &, greater, addPairProducts, negatives
+//   kTileVectors  vectors across a filter tile, so that kTileRows * kTileVectors sums stay in registers
+//   kName
+
+#include "kernels/row_loops.inc"
+#include "kernels/search_loops.inc"
+
+constexpr Loops kAllLoops = {
+    kName,
+    kSearchLoops,
+    kRowLoops,
+};

@@ -1,0 +1,152 @@
+#include "kernels/frame.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace counterweight {
+namespace {
+
+constexpr double kMostBuckets = 16;
+constexpr size_t kFewestServed = 24;
+constexpr size_t kSampleSize = 64;
+constexpr size_t kCentersTried = 8;
+
+// Keeps the grid's rounding, which grows with the width, well inside int16.
+constexpr size_t kWidestLayout = size_t{1} << 20;
+
+// Smaller distances may have lost bits to underflow when they were squared.
+constexpr double kSmallestLimit = 1e-140;
+
+// Covers the rounding of float64 sums of up to kWidestLayout terms.
+constexpr double kRounding = 1 + 1e-9;
+
+// Distances, not squared, from `center` to the rows of `cells` at `indices`.
+std::vector<double> distancesFrom(const Search& search, const double* center, const double* cells,
+                                  const Indices& indices) {
+  std::vector<double> distances(roundUp(indices.size(), kPairsAtOnce));
+  const size_t columns = search.metric.columns;
+  search.machine.forRanges(indices.size(), kPairsAtOnce, columns + 20.0, [&](size_t begin, size_t end, int) {
+    const double* centers[kPairsAtOnce];
+    std::fill_n(centers, kPairsAtOnce, center);
+    for (size_t first = begin; first < end; first += kPairsAtOnce) {
+      const double* rows[kPairsAtOnce];
+      for (size_t pair = 0; pair < kPairsAtOnce; pair++) {
+        rows[pair] = cells + indices[std::min(first + pair, end - 1)] * columns;
+      }
+      search.loops().pairDistances(search.metric, centers, rows, &distances[first]);
+    }
+    for (size_t at = begin; at < end; at++) distances[at] = std::sqrt(distances[at]);
+  });
+  return distances;
+}
+
+// Radii are powers of two, named by their float64 exponent field. This is the smallest one above `length`.
+int exponentAbove(double length) {
+  uint64_t bits;
+  std::memcpy(&bits, &length, sizeof bits);
+  return static_cast<int>(bits >> 52) + 1;
+}
+
+// The exponents, from `begin` up to `end`, of the radii that serve one query.
+struct Radii {
+  int begin;
+  int end;
+};
+
+Radii servingRadii(const Search& search, const Layout& layout, int32_t query, double fromCenter) {
+  const double limit = std::sqrt(search.lists.limit(query));
+  if (limit < kSmallestLimit) return {0, 0};
+  // Past this many limits, the grid is so coarse that several times too many pairs would pass.
+  const double coarsest = std::max(12.0, 8000.0 / layout.width);
+  return {exponentAbove((fromCenter + limit) * kRounding), exponentAbove(limit * coarsest)};
+}
+
+struct Choice {
+  int exponent = 0;
+  size_t served = 0;
+};
+
+// The smallest radius that serves as many of the queries as any.
+Choice bestRadius(const Search& search, const Layout& layout, const Indices& queries,
+                  const std::vector<double>& fromCenter) {
+  std::vector<int32_t> changes(2050);
+  for (size_t at = 0; at < queries.size(); at++) {
+    const Radii radii = servingRadii(search, layout, queries[at], fromCenter[at]);
+    if (radii.begin >= radii.end) continue;
+    changes[radii.begin]++;
+    changes[radii.end]--;
+  }
+  Choice best;
+  size_t served = 0;
+  for (size_t exponent = 0; exponent < changes.size(); exponent++) {
+    served += changes[exponent];
+    if (served > best.served) best = {static_cast<int>(exponent), served};
+  }
+  return best;
+}
+
+// Tries queries from dense and from sparse regions, on a sample.
+const double* bestCenter(const Search& search, const Layout& layout, const Indices& pending) {
+  Indices sample(std::min(kSampleSize, pending.size()));
+  for (size_t at = 0; at < sample.size(); at++) sample[at] = pending[at * pending.size() / sample.size()];
+  std::sort(sample.begin(), sample.end(),
+            [&](int32_t a, int32_t b) { return search.lists.limit(a) < search.lists.limit(b); });
+  const double* best = search.query(sample[0]);
+  size_t mostServed = 0;
+  for (size_t attempt = 0; attempt < kCentersTried && mostServed < sample.size(); attempt++) {
+    const double* center = search.query(sample[attempt * sample.size() / kCentersTried]);
+    const size_t served =
+        bestRadius(search, layout, sample, distancesFrom(search, center, search.queries, sample)).served;
+    if (served <= mostServed) continue;
+    best = center;
+    mostServed = served;
+  }
+  return best;
+}
+
+}  // namespace
+
+Layout::Layout(const Search& search, const Tree& tree) : width(search.metric.numeric) {
+  for (size_t column = search.metric.numeric; column < search.metric.columns; column++) {
+    buckets.push_back(static_cast<int32_t>(std::clamp(tree.high(0)[column] + 1, 1.0, kMostBuckets)));
+    width += buckets.back();
+  }
+  width = roundUp(width, 2);
+}
+
+std::optional<Frame> takeFrame(const Search& search, const Layout& layout, const Indices& rows, Indices& pending) {
+  if (pending.size() < kFewestServed || layout.width > kWidestLayout) return std::nullopt;
+  Frame frame = {bestCenter(search, layout, pending), 0, {}, {}};
+  const std::vector<double> fromCenter = distancesFrom(search, frame.center, search.queries, pending);
+  const Choice choice = bestRadius(search, layout, pending, fromCenter);
+  if (choice.served < kFewestServed) return std::nullopt;
+
+  Indices unserved;
+  std::vector<bool> isServed(search.self ? search.rowCount : 0);
+  frame.radius = kSmallestLimit;
+  for (size_t at = 0; at < pending.size(); at++) {
+    const Radii radii = servingRadii(search, layout, pending[at], fromCenter[at]);
+    if (choice.exponent < radii.begin || choice.exponent >= radii.end) {
+      unserved.push_back(pending[at]);
+      continue;
+    }
+    frame.queries.push_back(pending[at]);
+    frame.radius = std::max(frame.radius, fromCenter[at]);
+    if (search.self) isServed[pending[at]] = true;
+  }
+  pending = std::move(unserved);
+
+  Indices others;
+  for (const int32_t row : rows) {
+    if (!search.self || !isServed[row]) others.push_back(row);
+  }
+  const std::vector<double> otherDistances = distancesFrom(search, frame.center, search.rows, others);
+  for (size_t at = 0; at < others.size(); at++) {
+    if (exponentAbove(otherDistances[at]) > choice.exponent) continue;
+    frame.rows.push_back(others[at]);
+    frame.radius = std::max(frame.radius, otherDistances[at]);
+  }
+  return frame;
+}
+
+}  // namespace counterweight

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/lists.h"
+#include "machine.h"
+
+namespace counterweight {
+
+using Indices = std::vector<int32_t>;
+
+// One neighbor search. Cells are finite and small enough that no distance overflows, and there are at least k rows
+// that a query may have.
+struct Search {
+  const Machine& machine;
+  Metric metric;
+  const double* rows;
+  size_t rowCount;
+  const double* queries;
+  size_t queryCount;
+  bool self;  // The queries are the rows, and none may have itself.
+  Lists lists;
+
+  const SearchLoops& loops() const { return machine.loops.search; }
+  const double* row(size_t index) const { return rows + index * metric.columns; }
+  const double* query(size_t index) const { return queries + index * metric.columns; }
+};
+
+// Both give the same lists. Naming one lets a test reach it with a small input.
+enum class Strategy { kAutomatic, kWalk, kFilter };
+
+// Fills each query's list with its k nearest rows and their squared distances. docs/search.md explains how.
+void findNeighbors(const Search& search, Strategy strategy);
+
+}  // namespace counterweight
