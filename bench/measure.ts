@@ -1,0 +1,47 @@
+/** Times one task in this process, and prints the measurement as JSON. bench/peers/measure.py is its Python twin. */
+import { existsSync, readFileSync } from 'node:fs';
+import { Bench } from 'tinybench';
+import { load } from './inputs.js';
+import type { Measurement, Section } from './section.js';
+
+/** Linux alone reports a high-water mark that does not include the parent process's. */
+function resident(field: 'VmRSS' | 'VmHWM'): number {
+  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
+  return 1024 * Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]);
+}
+
+function typedBytes(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return 0;
+  return Object.values(value).reduce((sum, part) => sum + typedBytes(part), 0);
+}
+
+const { section, task, saved, backend } = JSON.parse(process.argv[2]);
+const { tasks }: Section = (await import(`./sections/${section}.ts`)).default;
+const idle = resident('VmRSS');
+const input = load(saved);
+const call = await tasks[task](input, { backend, seed: 1 });
+
+const start = performance.now();
+const outputBytes = typedBytes(await call());
+const firstSeconds = (performance.now() - start) / 1000;
+const peakBytes = resident('VmHWM') - idle || undefined;
+
+const slow = firstSeconds > 2;
+const bench = new Bench({
+  warmup: !slow,
+  warmupTime: 300,
+  warmupIterations: 1,
+  time: 1500,
+  iterations: slow ? 3 : 5,
+  throws: true,
+});
+const [{ result }] = await bench.add(task, call).run();
+if (result.state !== 'completed') throw new Error(`${task} did not complete`);
+const measurement: Measurement = {
+  seconds: result.latency.p50 / 1000,
+  peakBytes,
+  inputBytes: typedBytes(input),
+  outputBytes,
+};
+console.log(JSON.stringify(measurement));
