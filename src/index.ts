@@ -10,10 +10,17 @@ export type { Input, Rows } from './data/features.js';
 export type { Label, LabelArray } from './data/labels.js';
 export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
-
+// Models
+export type { Column } from './models/columns.js';
+export { type CustomLearner, customLearner, type EncodedData } from './models/custom.js';
+export type { Decision } from './models/decision.js';
+export type { Description } from './models/description.js';
+export type { SavedModel } from './models/file.js';
+export type { Learner } from './models/learner.js';
+export type { Model, TrainingReport } from './models/model.js';
 // Neighbors
 export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
-
+export { loadModel } from './registry/predictors.js';
 // Samplers
 export type { Report, Resampled } from './samplers/output.js';
 export { randomOversample } from './samplers/random-oversample.js';

@@ -1,0 +1,103 @@
+import type { Run } from '../backend/run.js';
+import { sequence } from '../core/allocate.js';
+import type { Dataset } from '../data/dataset.js';
+import { labelsFromCodes, rowsByClass } from '../data/labels.js';
+import { gatherRows } from '../data/matrix.js';
+import { pick } from '../data/per-row.js';
+import { rawDecision } from './calibration.js';
+import { fitCalibration, type HeldOut } from './fit-calibration.js';
+import type { Learner, Trained } from './learner.js';
+
+const FOLDS = 5;
+
+/** Folds are run until the rarest class has this many held-out rows, so a large set pays for one extra fit only. */
+const ENOUGH_ROWS = 300;
+
+/** A calibration has few parameters, so a larger class is sampled, and the sample weighted up. */
+const MOST_ROWS = 5000;
+
+/** The same call, with a random stream of its own and without notes, for a fit that the user never sees. */
+export function sideRun(run: Run, ...keys: (string | number)[]): Run {
+  return { ...run, random: run.random.fork(...keys), note() {} };
+}
+
+function subset({ features, labels, y, weights, groups }: Dataset, rows: Int32Array): Dataset {
+  return {
+    features: { ...features, matrix: gatherRows(features.matrix, rows), source: { form: 'matrix' } },
+    labels: labelsFromCodes(labels.classes, pick(labels.codes, rows)),
+    y: pick(y, rows),
+    weights: weights && pick(weights, rows),
+    groups: groups && pick(groups, rows),
+  };
+}
+
+/** Up to MOST_ROWS of each class among `rows`. */
+function sampleRows({ labels }: Dataset, rows: Int32Array, run: Run): Int32Array {
+  const taken = new Int32Array(labels.classes.length);
+  const shuffled = run.random.fork('calibration rows').shuffle(rows.slice());
+  return shuffled.filter((row) => taken[labels.codes[row]]++ < MOST_ROWS).sort();
+}
+
+/** Drops the rows without a score, and weights the rest so that each class has its weight in the whole dataset. */
+function standIn({ labels, weights }: Dataset, rows: readonly number[], scores: readonly number[]): HeldOut {
+  const classes = labels.classes.length;
+  const scored = Int32Array.from(rows).filter((_, at) => !Number.isNaN(scores[at * classes]));
+  const [whole, part] = [new Float64Array(classes), new Float64Array(classes)];
+  for (let row = 0; row < labels.codes.length; row++) whole[labels.codes[row]] += weights?.[row] ?? 1;
+  for (const row of scored) part[labels.codes[row]] += weights?.[row] ?? 1;
+  const codes = pick(labels.codes, scored);
+  return {
+    scores: Float64Array.from(scores.filter((score) => !Number.isNaN(score))),
+    codes,
+    weights: Float64Array.from(codes, (code, at) => ((weights?.[scored[at]] ?? 1) * whole[code]) / part[code] || 0),
+  };
+}
+
+function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): HeldOut | undefined {
+  // A row's group may be in the bag when the row is not.
+  if (outOfBag === undefined || dataset.groups !== undefined) return undefined;
+  const rows = sampleRows(dataset, sequence(dataset.labels.codes.length), run);
+  const heldOut = standIn(dataset, [...rows], [...outOfBag(rows)]);
+  const { counts } = labelsFromCodes(dataset.labels.classes, heldOut.codes);
+  const covered = (size: number, code: number) => 2 * counts[code] >= Math.min(size, MOST_ROWS);
+  return dataset.labels.counts.every(covered) ? heldOut : undefined;
+}
+
+function foldScores(learner: Learner, dataset: Dataset, run: Run): HeldOut {
+  const all = sequence(dataset.labels.codes.length);
+  const foldOf = new Int32Array(all.length);
+  let dealt = 0;
+  for (const members of rowsByClass(dataset.labels)) {
+    for (const row of run.random.fork('calibration folds').shuffle(members)) foldOf[row] = dealt++ % FOLDS;
+  }
+  const rarest = dataset.labels.counts.reduce((least, size) => Math.min(least, size || least), Infinity);
+  let [rows, scores]: number[][] = [[], []];
+  for (let fold = 0; fold < FOLDS && (fold * rarest) / FOLDS < ENOUGH_ROWS; fold++) {
+    const test = sampleRows(
+      dataset,
+      all.filter((row) => foldOf[row] === fold),
+      run,
+    );
+    const train = subset(
+      dataset,
+      all.filter((row) => foldOf[row] !== fold),
+    );
+    const { predictor } = learner.train(train, sideRun(run, 'calibration', fold));
+    rows = rows.concat([...test]);
+    scores = scores.concat([...predictor.score(gatherRows(dataset.features.matrix, test), run.backend)]);
+  }
+  return standIn(dataset, rows, scores);
+}
+
+/**
+ * Trains a learner, and makes its probabilities match the true class shares. Skewed scores are calibrated on original
+ * rows that were out of bag or, failing that, held out from further runs of the whole learner, resampling included.
+ * The result's probabilities are `calibrate(predictor.score(x, backend), calibration)`.
+ */
+export function fitDataset(learner: Learner, dataset: Dataset, run: Run): Trained {
+  const trained = learner.train(dataset, run);
+  if (!trained.skewed) return trained;
+  const heldOut = outOfBagScores(trained, dataset, run) ?? foldScores(learner, dataset, run);
+  const calibration = fitCalibration(heldOut, dataset.labels.classes.length);
+  return { ...trained, skewed: false, calibration, decision: trained.decision ?? rawDecision(calibration) };
+}

@@ -1,0 +1,139 @@
+import { type Run, type RunOptions, runOptions, startRun } from '../backend/run.js';
+import { cellScreen } from '../backend/screen.js';
+import { fail, show, within } from '../core/errors.js';
+import {
+  type Declarations,
+  type Given,
+  isPlainObject,
+  type Option,
+  readOptions,
+  type Settings,
+  structured,
+} from '../core/options.js';
+import { type Data, type Dataset, readDataset } from '../data/dataset.js';
+import type { Label } from '../data/labels.js';
+import type { Calibration } from './calibration.js';
+import { columnsOf } from './columns.js';
+import type { Decision } from './decision.js';
+import { type Description, describe, mapMethods } from './description.js';
+import { fitDataset } from './honest.js';
+import { createModel, type Model, type TrainingReport } from './model.js';
+import type { Predictor } from './predictor.js';
+
+/** A predictor, with what turns its scores into probabilities, and those into classes. */
+export interface Fitted {
+  readonly predictor: Predictor;
+  readonly calibration?: Calibration;
+  readonly decision?: Decision;
+}
+
+/** What a learner's body returns. */
+export interface Trained extends Fitted {
+  /**
+   * The scores are not the true probabilities, and no formula makes them so. `fitDataset` then calibrates them on
+   * held-out rows and, unless there is a `decision`, stores the rule that keeps the highest raw score.
+   */
+  readonly skewed?: boolean;
+  /** Scores the given rows of the dataset with the members that never saw them: `NaN` where every member did. */
+  outOfBag?(rows: Int32Array): Float64Array;
+  /** Goes into the model's report. */
+  readonly facts?: Partial<TrainingReport>;
+}
+
+/** An immutable way of learning. It holds its options, and never any data. */
+export interface Learner<Prediction = Label> extends Description {
+  /** Whether it predicts numbers, and not classes. */
+  readonly regression: boolean;
+  fit(data: Data, run?: RunOptions): Model<Prediction>;
+  /** The learner's body, on checked data, for methods that build on it. Some of the classes may have no rows. */
+  train(dataset: Dataset, run: Run): Trained;
+  toJSON(): Description;
+}
+
+export interface LearnerDefinition<Declared extends Declarations> {
+  readonly method: string;
+  readonly options: Declared;
+  /** Refuses options that are wrong together. */
+  check?(settings: Settings<Declared>): void;
+  regression?(settings: Settings<Declared>): boolean;
+  train(dataset: Dataset, settings: Settings<Declared>, run: Run): Trained;
+}
+
+export interface LearnerFactory<Declared extends Declarations> {
+  (options?: Given<Declared>): Learner;
+  readonly definition: LearnerDefinition<Declared>;
+}
+
+export function isLearner(value: unknown): value is Learner {
+  return isPlainObject(value) && typeof value.train === 'function' && typeof value.toJSON === 'function';
+}
+
+/** Checks a caller's data for `learner`. */
+export function readTrainingData(learner: Learner, data: unknown, run: Run): Dataset {
+  const dataset = readDataset(data, cellScreen(run.backend));
+  const { classes } = dataset.labels;
+  if (!learner.regression && classes.length < 2) {
+    fail('INVALID_LABELS', `every label is ${show(classes[0])}, but learning needs at least two classes.`);
+  }
+  return dataset;
+}
+
+/** Gives a body its `fit`. Checking the input, calibrating and building the model happen here, once. */
+export function createLearner(body: Omit<Learner, 'fit'>): Learner {
+  const learner: Learner = Object.freeze({
+    ...body,
+    fit: (data: Data, options?: RunOptions) =>
+      within(body.method, () => {
+        const run = startRun(options);
+        const dataset = readTrainingData(learner, data, run);
+        const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
+        return createModel({
+          learner: body.toJSON,
+          columns: columnsOf(dataset.features),
+          classes: body.regression ? [] : dataset.labels.classes,
+          predictor,
+          calibration,
+          decision,
+          report: { seed: run.seed, rows: dataset.features.matrix.rows, notes: [...new Set(run.notes)], ...facts },
+        });
+      }),
+  });
+  return learner;
+}
+
+/** The learner that `definition` makes of a caller's options. Options may hold samplers and other learners. */
+export function learnerFrom<Declared extends Declarations>(
+  definition: LearnerDefinition<Declared>,
+  given: unknown,
+): Learner {
+  const { method } = definition;
+  return within(method, () => {
+    const checked = readOptions(definition.options, given, runOptions);
+    const settings = mapMethods(checked, (inner) => inner) as Settings<Declared>;
+    definition.check?.(settings);
+    return createLearner({
+      method,
+      options: settings,
+      regression: definition.regression?.(settings) ?? false,
+      train: (dataset, run) => definition.train(dataset, settings, run),
+      toJSON: () => describe({ method, options: settings }),
+    });
+  });
+}
+
+/** Makes a learner's public function from its body. */
+export function defineLearner<Declared extends Declarations>(
+  definition: LearnerDefinition<Declared>,
+): LearnerFactory<Declared> {
+  return Object.assign((given?: Given<Declared>) => learnerFrom(definition, given), { definition });
+}
+
+/** An option that holds a classifier. */
+export function learnerOption(about: string, python: readonly string[] = ['estimator']): Option<Learner | undefined> {
+  return structured({
+    about,
+    python,
+    expected: 'a learner of classes, such as decisionTree() or customLearner({ fit })',
+    accepts: (value) => isLearner(value) && !value.regression,
+  });
+}
