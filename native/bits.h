@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bitset>
+#include <cstddef>
 #include <cstdint>
 
 #ifdef _MSC_VER
@@ -9,8 +9,8 @@
 
 namespace counterweight {
 
-// The position of the lowest set bit of a word that is not zero.
-inline int lowestBit(uint64_t word) {
+// The position of the lowest set bit of a word that is not zero. Static, so each instruction set has its own copy.
+static inline int lowestBit(uint64_t word) {
 #ifdef _MSC_VER
   unsigned long position;
   _BitScanForward64(&position, word);
@@ -19,8 +19,6 @@ inline int lowestBit(uint64_t word) {
   return __builtin_ctzll(word);
 #endif
 }
-
-inline int countBits(uint32_t word) { return static_cast<int>(std::bitset<32>(word).count()); }
 
 // A word with its lowest `count` bits set, for a count from 1 to 64.
 inline uint64_t lowBits(size_t count) { return ~uint64_t{0} >> (64 - count); }

@@ -2,15 +2,15 @@
 
 import { reserve, Span } from '../memory';
 import { Frame, Layout } from './frame';
-import { fitGrid, halfReach, quantizeRow } from './grid';
+import { fitGrid, quantizeRow } from './grid';
 import { Lists } from './lists';
 import { divideUp, Indices, roundUp, Search } from './problem';
-import { PAIRS_AT_ONCE, PANEL_WIDTH, pairDistances, TILE_ROWS } from './search_loops';
-import { filterTile } from './tile';
+import { finishShortlists, propose, startShortlists } from './refine';
+import { PANEL_WIDTH, TILE_ROWS } from './search_loops';
+import { filterTile, Passed } from './tile';
 import { LEAF_ROWS, Tree } from './tree';
 
 const BLOCK = 192;
-const WAITING_PAIRS = 16;
 
 /** Rows on the grid, as tiles (the side that is broadcast), as panels (the side that fills vectors), or as both. */
 @unmanaged
@@ -55,33 +55,7 @@ function pack(cells: Span<f64>, indices: Indices, asTiles: bool, asPanels: bool)
   return side;
 }
 
-const passed = changetype<Span<i32>>(memory.data((BLOCK / PANEL_WIDTH) * 4));
-const waitingQueries = changetype<Span<i32>>(memory.data(WAITING_PAIRS * 4));
-const waitingRows = changetype<Span<i32>>(memory.data(WAITING_PAIRS * 4));
-const queryCells = changetype<Span<Span<f64>>>(memory.data(WAITING_PAIRS * 4));
-const rowCells = changetype<Span<Span<f64>>>(memory.data(WAITING_PAIRS * 4));
-const distances = changetype<Span<f64>>(memory.data(WAITING_PAIRS * 8, 16));
-
-function offer(queries: Side, query: i32, row: i32, distance: f64): void {
-  const list = queries.indices.items[query];
-  if (Lists.offer(list, distance, row)) queries.slack[query] = halfReach(Lists.limit(list)) - queries.half[query];
-}
-
-function refine(queries: Side, rows: Side, waiting: i32): void {
-  for (let pair = 0; pair < roundUp(waiting, PAIRS_AT_ONCE); pair++) {
-    queryCells[pair] = Search.query(queries.indices.items[waitingQueries[min(pair, waiting - 1)]]);
-    rowCells[pair] = Search.row(rows.indices.items[waitingRows[min(pair, waiting - 1)]]);
-  }
-  for (let pair = 0; pair < waiting; pair += PAIRS_AT_ONCE) {
-    pairDistances(queryCells.from(pair), rowCells.from(pair), distances.from(pair));
-  }
-  for (let pair = 0; pair < waiting; pair++) {
-    const query = waitingQueries[pair];
-    const row = waitingRows[pair];
-    offer(queries, query, rows.indices.items[row], distances[pair]);
-    if (queries === rows) offer(rows, row, queries.indices.items[query], distances[pair]);
-  }
-}
+const passed = memory.data(TILE_ROWS * BLOCK * <i32>offsetof<Passed>());
 
 /** One block of queries against one of rows. When both are the same side, each pair is offered to both lists. */
 function sweep(queries: Side, queryBlock: i32, rows: Side, rowBlock: i32): void {
@@ -89,10 +63,9 @@ function sweep(queries: Side, queryBlock: i32, rows: Side, rowBlock: i32): void 
   const words = Layout.width / 2;
   const queryEnd = min((queryBlock + 1) * BLOCK, queries.indices.count);
   const rowEnd = min((rowBlock + 1) * BLOCK, rows.indices.count);
-  let waiting = 0;
   for (let tile = queryBlock * BLOCK; tile < queryEnd; tile += TILE_ROWS) {
     const rowBegin = max(rowBlock * BLOCK, mutual ? tile & -PANEL_WIDTH : 0);
-    let panels = filterTile(
+    const passedEnd = filterTile(
       queries.tiles.address(tile * words),
       queries.half.address(tile),
       queries.slack.address(tile),
@@ -103,20 +76,15 @@ function sweep(queries: Side, queryBlock: i32, rows: Side, rowBlock: i32): void 
       divideUp(rowEnd - rowBegin, PANEL_WIDTH),
       passed,
     );
-    for (; panels !== 0; panels &= panels - 1) {
-      for (let mask = passed[ctz(panels)]; mask !== 0; mask &= mask - 1) {
-        const query = tile + <u32>ctz(mask) / PANEL_WIDTH;
-        const row = rowBegin + ctz(panels) * PANEL_WIDTH + (ctz(mask) & (PANEL_WIDTH - 1));
-        if (query >= queryEnd || row >= rowEnd || (mutual && query >= row)) continue;
-        waitingQueries[waiting] = query;
-        waitingRows[waiting] = row;
-        if (++waiting < WAITING_PAIRS) continue;
-        refine(queries, rows, waiting);
-        waiting = 0;
-      }
+    for (let entry = passed; entry < passedEnd; entry += offsetof<Passed>()) {
+      const pair = changetype<Passed>(entry);
+      const query = tile + pair.tileRow;
+      const row = rowBegin + pair.panelRow;
+      if (query >= queryEnd || row >= rowEnd || (mutual && query >= row)) continue;
+      propose(query, rows.indices.items[row], pair.halfGap);
+      if (mutual) propose(row, rows.indices.items[query], pair.halfGap);
     }
   }
-  refine(queries, rows, waiting);
 }
 
 /** In round r, block i meets block i XOR r. Near blocks meet first, which tightens the limits early. */
@@ -148,17 +116,16 @@ export function estimateFilterCycles(): f64 {
   const packing = (8.0 * Layout.width + 100) * (Search.self ? 1 : 1 + rows / Search.queryCount);
   const firstLimit = (k + LEAF_ROWS) * (columns / 2 + 10);
   const doublings = 32 - clz(Tree.order.count / (Lists.k + LEAF_ROWS));
-  const refining = k * (1 + 0.7 * doublings) * (1.5 * columns + 40);
+  const refining = k * (1.5 * columns + 80 * (1 + 0.7 * doublings));
   return packing + firstLimit + refining + (rows * (Layout.width + 8)) / (Search.self ? 26 : 13);
 }
 
 /** Makes the lists of the frame's queries final. It tests every pair in int16, and computes exactly the few that pass. */
 export function filterAndRefine(): void {
   fitGrid();
-  const served = Frame.queries;
-  const queries = pack(Search.queries, served, true, Search.self);
-  for (let at = 0; at < served.count; at++) queries.slack[at] += halfReach(Lists.limit(served.items[at]));
+  const queries = pack(Search.queries, Frame.queries, true, Search.self);
+  startShortlists(queries.half, queries.slack);
   if (Search.self) sweepAmong(queries);
   sweepAcross(queries, pack(Search.rows, Frame.rows, false, true));
-  for (let at = 0; at < served.count; at++) Lists.sort(served.items[at]);
+  finishShortlists();
 }

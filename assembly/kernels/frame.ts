@@ -19,6 +19,8 @@ const EXPONENTS = 2050;
 export class Layout {
   /** In all, and even. */
   static width: i32 = 0;
+  /** Whether two codes may light the same column. */
+  static sharesBuckets: bool = false;
 
   static buckets(column: i32): i32 {
     return <i32>max(1, min(Tree.high(0)[column] + 1, MOST_BUCKETS));
@@ -26,7 +28,11 @@ export class Layout {
 
   static choose(): void {
     let width = Search.numeric;
-    for (let column = Search.numeric; column < Search.columns; column++) width += Layout.buckets(column);
+    Layout.sharesBuckets = false;
+    for (let column = Search.numeric; column < Search.columns; column++) {
+      width += Layout.buckets(column);
+      if (Tree.high(0)[column] >= MOST_BUCKETS) Layout.sharesBuckets = true;
+    }
     Layout.width = roundUp(width, 2);
   }
 }

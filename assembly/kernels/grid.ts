@@ -16,7 +16,7 @@ let lit: i16 = 0;
 export function fitGrid(): void {
   margin = sqrt(<f64>Layout.width) + 0.01;
   scale = (LONGEST - margin) / Frame.radius;
-  lit = <i16>min(LONGEST, floor(sqrt(Search.mismatch / 2) * scale));
+  lit = <i16>min(LONGEST, nearest(sqrt(Search.mismatch / 2) * scale));
 }
 
 function bucketOf(code: f64, buckets: i32): i32 {
@@ -41,8 +41,17 @@ export function quantizeRow(row: Span<f64>, quantized: Span<i16>): i32 {
   return length >> 1;
 }
 
-/** At least half of the squared distance on the grid between two rows whose exact squared distance is `limit`. */
-export function halfReach(limit: f64): i32 {
-  const reach = min(sqrt(limit) * scale + margin, 2 * LONGEST);
+function halfSquare(length: f64): i32 {
+  const reach = min(length, 2 * LONGEST);
   return <i32>(reach * reach * 0.5) + 1;
+}
+
+/** At least the half gap of any two rows whose exact squared distance is at most `limit`. */
+export function halfReach(limit: f64): i32 {
+  return halfSquare(sqrt(limit) * scale + margin);
+}
+
+/** At least the half gap of any two rows that are no farther apart than some pair with this half gap. */
+export function halfReachOfGap(halfGap: i32): i32 {
+  return halfSquare(sqrt(2.0 * halfGap + 2) + 2 * margin);
 }

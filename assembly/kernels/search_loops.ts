@@ -68,14 +68,20 @@ export function reachBox(batch: Span<f64>, limits: Span<f64>, active: i32, low: 
 }
 
 /**
- * Exact distances from LANES queries, stored column by column, to ROWS_AT_ONCE rows. Entry and bit
+ * Exact distances from LANES queries, stored column by column, to up to ROWS_AT_ONCE rows. Entry and bit
  * `row * LANES + lane` hold a pair's distance, and whether it is within the lane's limit.
  */
-export function reachRows(queries: Span<f64>, limits: Span<f64>, rows: Span<usize>, distances: Span<f64>): i32 {
-  const row0 = rows[0];
-  const row1 = rows[1];
-  const row2 = rows[2];
-  const row3 = rows[3];
+export function reachRows(
+  queries: Span<f64>,
+  limits: Span<f64>,
+  rows: Span<i32>,
+  count: i32,
+  distances: Span<f64>,
+): i32 {
+  const row0 = Search.row(rows[0]).address(0);
+  const row1 = Search.row(rows[i32(count > 1)]).address(0);
+  const row2 = Search.row(rows[2 * i32(count > 2)]).address(0);
+  const row3 = Search.row(rows[count - 1]).address(0);
   let front0 = f64x2.splat(0);
   let front1 = front0;
   let front2 = front0;

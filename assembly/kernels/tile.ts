@@ -1,6 +1,5 @@
 // The twin of `filterTile` in native/kernels/search_loops.inc, which explains the sums.
 
-import { Span } from '../memory';
 import { PANEL_WIDTH, TILE_ROWS } from './search_loops';
 
 class Tile {
@@ -18,10 +17,19 @@ class Tile {
   }
 }
 
-/**
- * Tests one tile against `panelCount` panels. Bit `row * PANEL_WIDTH + column` of `passed[panel]` is set for each pair
- * that passes, and bit `panel` of the result for each panel that has one, so there are 32 panels at most.
- */
+/** A pair that passed the filter. */
+@unmanaged
+export class Passed {
+  tileRow: i32;
+  /** Counted from the first panel. */
+  panelRow: i32;
+  /** Half of their squared distance on the grid, less 1 at most. */
+  halfGap: i32;
+}
+
+const ends = memory.data(TILE_ROWS * PANEL_WIDTH * 4, 16);
+
+/** Tests one tile against `panelCount` panels. Writes a `Passed` for each pair that passes, and returns their end. */
 export function filterTile(
   tileWords: usize,
   tileHalf: usize,
@@ -31,10 +39,9 @@ export function filterTile(
   panelSlack: usize,
   words: i32,
   panelCount: i32,
-  passed: Span<i32>,
-): i32 {
+  passed: usize,
+): usize {
   const tileEnd = tileWords + <usize>words * TILE_ROWS * 4;
-  let panelsPassed = 0;
   for (let panel = 0; panel < panelCount; panel++) {
     const at = <usize>panel * PANEL_WIDTH * 4;
     let half = v128.load(panelHalf + at);
@@ -70,9 +77,29 @@ export function filterTile(
       panelWords += PANEL_WIDTH * 4;
     } while (tile !== tileEnd);
 
-    const mask = ~(Tile.signs(front0, back0, front1, back1) | (Tile.signs(front2, back2, front3, back3) << 16));
-    passed[panel] = mask;
-    panelsPassed |= i32(mask !== 0) << panel;
+    let mask = ~(Tile.signs(front0, back0, front1, back1) | (Tile.signs(front2, back2, front3, back3) << 16));
+    if (mask === 0) continue;
+    v128.store(ends, front0);
+    v128.store(ends, back0, 16);
+    v128.store(ends, front1, 32);
+    v128.store(ends, back1, 48);
+    v128.store(ends, front2, 64);
+    v128.store(ends, back2, 80);
+    v128.store(ends, front3, 96);
+    v128.store(ends, back3, 112);
+    do {
+      const pair = <usize>ctz(mask);
+      const row = pair / PANEL_WIDTH;
+      const column = <usize>panel * PANEL_WIDTH + (pair % PANEL_WIDTH);
+      const tileReach = load<i32>(tileSlack + 4 * row) + load<i32>(tileHalf + 4 * row);
+      const panelReach = load<i32>(panelSlack + 4 * column) + load<i32>(panelHalf + 4 * column);
+      const entry = changetype<Passed>(passed);
+      entry.tileRow = <i32>row;
+      entry.panelRow = <i32>column;
+      entry.halfGap = max(tileReach, panelReach) - load<i32>(ends + 4 * pair);
+      passed += offsetof<Passed>();
+      mask &= mask - 1;
+    } while (mask !== 0);
   }
-  return panelsPassed;
+  return passed;
 }

@@ -4,7 +4,7 @@ import { mark, release, reserve, Span } from '../memory';
 import { divideUp, Indices, Search } from './problem';
 import { widenBox } from './search_loops';
 
-export const LEAF_ROWS = 32;
+export const LEAF_ROWS = 16;
 
 /** Nodes are in preorder, so a node's left child is the next one. */
 @unmanaged

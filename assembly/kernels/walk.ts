@@ -16,7 +16,6 @@ export enum Goal {
 const limits = changetype<Span<f64>>(memory.data(BATCH * 8, 16));
 const members = changetype<Span<i32>>(memory.data(LANES * 4, 16));
 const laneLimits = changetype<Span<f64>>(memory.data(LANES * 8, 16));
-const rowCells = changetype<Span<usize>>(memory.data(ROWS_AT_ONCE * 4, 16));
 const distances = changetype<Span<f64>>(memory.data(ROWS_AT_ONCE * LANES * 8, 16));
 
 /** All the queries, and LANES of them, column by column. */
@@ -73,18 +72,16 @@ function visit(index: i32, offered: i32): void {
     return;
   }
 
-  // The side that most queries lie on goes first. A query with no limit yet would accept anything it met there, so it
-  // always starts on its own side.
+  // The side of one active query goes first, since the others lie near it. A query with no limit yet would accept
+  // anything it met there, so it always starts on its own side.
   const cells = batch.from(node.column * BATCH);
-  const split = f64x2.splat(node.split);
-  let onLeft = 0;
-  for (let member = 0; member < BATCH; member += 2) {
-    onLeft |= i64x2.bitmask(f64x2.lt(v128.load(cells.address(member)), split)) << member;
-  }
-  const leftFirst = 2 * popcnt(onLeft & active) >= popcnt(active);
+  const leftFirst = cells[ctz(active)] < node.split;
   const first = select(index + 1, node.right, leftFirst);
   const second = select(node.right, index + 1, leftFirst);
-  const early = select(~onLeft, onLeft, leftFirst) & active & unfilled;
+  let early = 0;
+  for (let rest = active & unfilled; rest !== 0; rest &= rest - 1) {
+    early |= (i32(cells[ctz(rest)] < node.split) ^ i32(leftFirst)) << ctz(rest);
+  }
   if (early !== 0) visit(second, early);
   visit(first, active);
   visit(second, active & ~early);
@@ -106,9 +103,7 @@ function scan(leaf: Node, active: i32): void {
 
     for (let first = leaf.begin; first < end; first += ROWS_AT_ONCE) {
       const count = min(ROWS_AT_ONCE, end - first);
-      for (let row = 0; row < ROWS_AT_ONCE; row++)
-        rowCells[row] = Search.row(order[min(first + row, end - 1)]).address(0);
-      let reached = reachRows(vector, laneLimits, rowCells, distances) & ((1 << (count * LANES)) - 1);
+      let reached = reachRows(vector, laneLimits, order.from(first), count, distances) & ((1 << (count * LANES)) - 1);
       for (; reached !== 0; reached &= reached - 1) {
         const pair = ctz(reached);
         const lane = pair & (LANES - 1);

@@ -1,7 +1,7 @@
 // Included by each instruction set's file, inside its unnamed namespace, after it has defined:
 //
 //   Doubles  a vector of float64: kLanes, load, splat, store, + - *, lesser, greater, whereDifferent, atMost
-//   Ints     a vector of int32: kLanes, load, splat, - &, greater, addPairProducts, negatives
+//   Ints     a vector of int32: kLanes, load, splat, store, - &, greater, addPairProducts, negatives
 //   kTileVectors  vectors across a filter tile, so that kTileRows * kTileVectors sums stay in registers
 //   kName
 

@@ -38,6 +38,7 @@ struct Ints {
 
   static Ints load(const int32_t* from) { return {_mm512_loadu_si512(from)}; }
   static Ints splat(int32_t value) { return {_mm512_set1_epi32(value)}; }
+  void store(int32_t* to) const { _mm512_storeu_si512(to, lanes); }
 };
 
 Ints operator-(Ints a, Ints b) { return {_mm512_sub_epi32(a.lanes, b.lanes)}; }

@@ -39,6 +39,7 @@ struct Ints {
 
   static Ints load(const int32_t* from) { return {_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))}; }
   static Ints splat(int32_t value) { return {_mm_set1_epi32(value)}; }
+  void store(int32_t* to) const { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), lanes); }
 };
 
 Ints operator-(Ints a, Ints b) { return {_mm_sub_epi32(a.lanes, b.lanes)}; }
@@ -76,6 +77,7 @@ struct Ints {
 
   static Ints load(const int32_t* from) { return splat(*from); }
   static Ints splat(int32_t value) { return {static_cast<uint32_t>(value)}; }
+  void store(int32_t* to) const { *to = static_cast<int32_t>(lane); }
 };
 
 Ints operator-(Ints a, Ints b) { return {a.lane - b.lane}; }

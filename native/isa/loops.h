@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "bits.h"
+
 namespace counterweight {
 
 // The squared distance between two rows. The first `numeric` columns each add their squared difference, and each
@@ -31,11 +33,11 @@ struct Packed {
   const int32_t* slack;  // Half of the squared distance that still interests the row, less `half`.
 };
 
-// The rows of one panel that passed the filter against one row of a tile.
+// A pair that passed the filter.
 struct Passed {
-  uint64_t mask;
   int32_t tileRow;
-  int32_t panel;
+  int32_t panelRow;  // Counted from the first panel.
+  int32_t halfGap;   // Half of their squared distance on the grid, less 1 at most.
 };
 
 struct SearchLoops {
@@ -46,7 +48,7 @@ struct SearchLoops {
   uint32_t (*reachBox)(const Metric&, const double* batch, const double* limits, uint32_t active, const double* low,
                        const double* high);
 
-  // Exact distances from one vector of queries, stored column by column, to kRowsAtOnce rows. Entry and bit
+  // Exact distances from one vector of a batch's queries to kRowsAtOnce rows. Entry and bit
   // row * kMostLanes + lane hold a pair's distance, and whether it is within the lane's limit.
   uint64_t (*reachRows)(const Metric&, const double* queries, const double* limits, const double* const* rows,
                         double* distances);

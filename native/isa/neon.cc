@@ -36,6 +36,7 @@ struct Ints {
 
   static Ints load(const int32_t* from) { return {vld1q_s32(from)}; }
   static Ints splat(int32_t value) { return {vdupq_n_s32(value)}; }
+  void store(int32_t* to) const { vst1q_s32(to, lanes); }
 };
 
 Ints operator-(Ints a, Ints b) { return {vsubq_s32(a.lanes, b.lanes)}; }

@@ -110,6 +110,7 @@ Layout::Layout(const Search& search, const Tree& tree) : width(search.metric.num
   for (size_t column = search.metric.numeric; column < search.metric.columns; column++) {
     buckets.push_back(static_cast<int32_t>(std::clamp(tree.high(0)[column] + 1, 1.0, kMostBuckets)));
     width += buckets.back();
+    sharesBuckets |= tree.high(0)[column] >= kMostBuckets;
   }
   width = roundUp(width, 2);
 }

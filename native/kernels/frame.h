@@ -12,6 +12,7 @@ struct Layout {
   Layout(const Search& search, const Tree& tree);
 
   std::vector<int32_t> buckets;  // For each category column.
+  bool sharesBuckets = false;    // Whether two codes may light the same column.
   size_t width;                  // In all, and even.
 };
 

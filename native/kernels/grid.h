@@ -18,7 +18,7 @@ class Grid {
         margin_(std::sqrt(static_cast<double>(layout.width)) + 0.01),
         scale_((kLongest - margin_) / frame.radius),
         // Two lit columns are this times √2 apart. A mismatch wider than the frame occurs in none of its rows.
-        lit_(static_cast<int16_t>(std::min(kLongest, std::floor(std::sqrt(search.metric.mismatch / 2) * scale_)))) {}
+        lit_(static_cast<int16_t>(std::min(kLongest, std::round(std::sqrt(search.metric.mismatch / 2) * scale_)))) {}
 
   // Writes `layout.width` cells, and returns half of their squared length, rounded down.
   int32_t quantize(const double* row, int16_t* quantized) const {
@@ -37,15 +37,20 @@ class Grid {
     return length / 2;
   }
 
-  // At least half of the squared distance on the grid between two rows whose exact squared distance is `limit`.
-  int32_t halfReach(double limit) const {
-    const double reach = std::min(std::sqrt(limit) * scale_ + margin_, 2 * kLongest);
-    return static_cast<int32_t>(reach * reach / 2) + 1;
-  }
+  // At least the half gap of any two rows whose exact squared distance is at most `limit`.
+  int32_t halfReach(double limit) const { return halfSquare(std::sqrt(limit) * scale_ + margin_); }
+
+  // At least the half gap of any two rows that are no farther apart than some pair with this half gap.
+  int32_t halfReachOfGap(int32_t halfGap) const { return halfSquare(std::sqrt(2.0 * halfGap + 2) + 2 * margin_); }
 
  private:
   // No quantized row is longer, so half of a squared distance, at most 2 * 32700², fits in int32.
   static constexpr double kLongest = 32700;
+
+  static int32_t halfSquare(double reach) {
+    reach = std::min(reach, 2 * kLongest);
+    return static_cast<int32_t>(reach * reach / 2) + 1;
+  }
 
   static int32_t bucketOf(double code, int32_t buckets) {
     return static_cast<int32_t>(std::clamp(code, 0.0, 2e9)) % buckets;

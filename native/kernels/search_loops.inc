@@ -37,17 +37,18 @@ uint32_t reachBox(const Metric& metric, const double* batch, const double* limit
 
 uint64_t reachRows(const Metric& metric, const double* queries, const double* limits, const double* const* rows,
                    double* distances) {
-  Doubles sums[kRowsAtOnce];
-  for (Doubles& sum : sums) sum = Doubles::splat(0);
+  // Spelled out, because GCC turns a loop of zeros into a slow fill of memory.
+  const Doubles zero = Doubles::splat(0);
+  Doubles sums[kRowsAtOnce] = {zero, zero, zero, zero, zero, zero, zero, zero};
   for (size_t column = 0; column < metric.numeric; column++) {
-    const Doubles cells = Doubles::load(queries + column * Doubles::kLanes);
+    const Doubles cells = Doubles::load(queries + column * kBatch);
     for (int row = 0; row < kRowsAtOnce; row++) {
       const Doubles difference = cells - Doubles::splat(rows[row][column]);
       sums[row] = sums[row] + difference * difference;
     }
   }
   for (size_t column = metric.numeric; column < metric.columns; column++) {
-    const Doubles codes = Doubles::load(queries + column * Doubles::kLanes);
+    const Doubles codes = Doubles::load(queries + column * kBatch);
     for (int row = 0; row < kRowsAtOnce; row++) {
       sums[row] = sums[row] + whereDifferent(codes, Doubles::splat(rows[row][column]), Doubles::splat(metric.mismatch));
     }
@@ -133,13 +134,26 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
       for (int vector = 0; vector < kTileVectors; vector++) signs = signs & sums[row][vector];
     }
     if (negatives(signs) == kAllLanes) continue;
+
+    constexpr int kPairs = kTileRows * kPanelWidth;
+    int32_t ends[kPairs];
+    uint64_t masks[(kPairs + 63) / 64] = {};
     for (int row = 0; row < kTileRows; row++) {
-      uint64_t mask = 0;
       for (int vector = 0; vector < kTileVectors; vector++) {
-        mask |= uint64_t{negatives(sums[row][vector]) ^ kAllLanes} << vector * Ints::kLanes;
+        const int pair = row * kPanelWidth + vector * Ints::kLanes;
+        sums[row][vector].store(ends + pair);
+        masks[pair / 64] |= uint64_t{negatives(sums[row][vector]) ^ kAllLanes} << pair % 64;
       }
-      passed[count] = {mask, row, panel};
-      count += mask != 0;
+    }
+    for (unsigned first = 0; first < kPairs; first += 64) {
+      for (uint64_t mask = masks[first / 64]; mask != 0; mask &= mask - 1) {
+        const unsigned pair = first + lowestBit(mask);
+        const int row = pair / kPanelWidth;
+        const int at = panel * kPanelWidth + pair % kPanelWidth;
+        const int32_t tileReach = tile.slack[row] + tile.half[row];
+        const int32_t panelReach = panels.slack[at] + panels.half[at];
+        passed[count++] = {row, at, (tileReach > panelReach ? tileReach : panelReach) - ends[pair]};
+      }
     }
   }
   return count;

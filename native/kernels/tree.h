@@ -5,7 +5,7 @@
 
 namespace counterweight {
 
-constexpr size_t kLeafRows = 32;
+constexpr size_t kLeafRows = 16;
 
 // A balanced k-d ordering of the rows, with a tight box around each node. The rows themselves do not move.
 class Tree {

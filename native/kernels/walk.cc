@@ -5,11 +5,9 @@
 namespace counterweight {
 
 Walker::Walker(const Search& search, const Tree& tree)
-    : search_(search),
-      tree_(tree),
-      batch_(search.metric.columns * kBatch),
-      vector_(search.metric.columns * kMostLanes) {
+    : search_(search), tree_(tree), batch_(search.metric.columns * kBatch), closed_(search.metric.columns * kBatch) {
   std::fill_n(batch_.data(), search.metric.columns * kBatch, 0);
+  std::fill_n(closed_.data(), search.metric.columns * kBatch, 0);
 }
 
 double Walker::walk(const int32_t* queries, size_t count, Goal goal, double budget) {
@@ -48,17 +46,16 @@ void Walker::visit(size_t index, uint32_t active) {
   const Tree::Node& node = tree_.nodes[index];
   if (node.right == 0) return scan(node, active);
 
-  // The side that most queries lie on goes first. A query with no limit yet would accept anything it met there, so
-  // it always starts on its own side.
-  const double* cells = &batch_[node.column * kBatch];
-  uint32_t onLeft = 0;
-  for (uint32_t rest = active; rest != 0; rest &= rest - 1) {
-    onLeft |= uint32_t{cells[lowestBit(rest)] < node.split} << lowestBit(rest);
-  }
-  const bool leftFirst = 2 * countBits(onLeft) >= countBits(active);
+  // The side of one active query goes first, since the others lie near it. A query with no limit yet would accept
+  // anything it met there, so it always starts on its own side.
+  const auto isLeft = [&](uint32_t members) { return batch_[node.column * kBatch + lowestBit(members)] < node.split; };
+  const bool leftFirst = isLeft(active);
   const size_t first = leftFirst ? index + 1 : node.right;
   const size_t second = leftFirst ? node.right : index + 1;
-  const uint32_t early = (leftFirst ? ~onLeft : onLeft) & active & unfilled_;
+  uint32_t early = 0;
+  for (uint32_t rest = active & unfilled_; rest != 0; rest &= rest - 1) {
+    early |= uint32_t{isLeft(rest) != leftFirst} << lowestBit(rest);
+  }
   if (early != 0) visit(second, early);
   visit(first, active);
   visit(second, active & ~early);
@@ -68,38 +65,40 @@ void Walker::scan(const Tree::Node& leaf, uint32_t active) {
   const Metric& metric = search_.metric;
   const Lists& lists = search_.lists;
   const SearchLoops& loops = search_.loops();
-  const int lanes = loops.lanes;
-  while (active != 0) {
-    // The next few active queries share a vector. A spare lane has a limit that nothing meets.
-    int members[kMostLanes];
-    double limits[kMostLanes];
-    for (int lane = 0; lane < lanes; lane++) {
-      members[lane] = active != 0 ? lowestBit(active) : 0;
-      limits[lane] = active != 0 ? limits_[members[lane]] : -1;
-      active &= active - 1;
-      for (size_t column = 0; column < metric.columns; column++) {
-        vector_[column * lanes + lane] = batch_[column * kBatch + members[lane]];
-      }
-    }
+  const size_t lanes = loops.lanes;
 
-    for (size_t first = leaf.begin; first < leaf.end; first += kRowsAtOnce) {
-      const size_t count = std::min<size_t>(kRowsAtOnce, leaf.end - first);
-      const int32_t* rows = &tree_.order[first];
-      const double* cells[kRowsAtOnce];
-      for (size_t row = 0; row < kRowsAtOnce; row++) cells[row] = search_.row(rows[std::min(row, count - 1)]);
+  // The active queries close ranks, to fill whole vectors. A spare lane has a limit that nothing meets.
+  int members[kBatch];
+  double limits[kBatch];
+  size_t count = 0;
+  for (; active != 0; active &= active - 1, count++) {
+    members[count] = lowestBit(active);
+    limits[count] = limits_[members[count]];
+    for (size_t column = 0; column < metric.columns; column++) {
+      closed_[column * kBatch + count] = batch_[column * kBatch + members[count]];
+    }
+  }
+  for (; (count & (lanes - 1)) != 0; count++) limits[count] = -1;
+  spent_ += (leaf.end - leaf.begin) * (metric.columns + 2.0) * count / lanes;
+
+  for (size_t first = leaf.begin; first < leaf.end; first += kRowsAtOnce) {
+    const size_t rowCount = std::min<size_t>(kRowsAtOnce, leaf.end - first);
+    const int32_t* rows = &tree_.order[first];
+    const double* cells[kRowsAtOnce];
+    for (size_t row = 0; row < kRowsAtOnce; row++) cells[row] = search_.row(rows[std::min(row, rowCount - 1)]);
+    for (size_t vector = 0; vector < count; vector += lanes) {
       double distances[kRowsAtOnce * kMostLanes];
-      uint64_t reached = loops.reachRows(metric, vector_.data(), limits, cells, distances);
-      for (reached &= lowBits(count * kMostLanes); reached != 0; reached &= reached - 1) {
-        const int pair = lowestBit(reached);
-        const int lane = pair % kMostLanes;
+      uint64_t reached = loops.reachRows(metric, &closed_[vector], limits + vector, cells, distances);
+      for (reached &= lowBits(rowCount * kMostLanes); reached != 0; reached &= reached - 1) {
+        const unsigned pair = lowestBit(reached);
+        const size_t place = vector + pair % kMostLanes;
         const int32_t row = rows[pair / kMostLanes];
-        const int32_t query = queries_[members[lane]];
+        const int32_t query = queries_[members[place]];
         if ((search_.self && row == query) || !lists.offer(query, distances[pair], row)) continue;
-        limits_[members[lane]] = limits[lane] = lists.limit(query);
-        unfilled_ &= ~(uint32_t{lists.isFull(query)} << members[lane]);
+        limits_[members[place]] = limits[place] = lists.limit(query);
+        unfilled_ &= ~(uint32_t{lists.isFull(query)} << members[place]);
       }
     }
-    spent_ += (leaf.end - leaf.begin + 4.0) * (metric.columns + 4);
   }
 }
 

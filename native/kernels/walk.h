@@ -27,7 +27,7 @@ class Walker {
   const Search& search_;
   const Tree& tree_;
   Scratch<double> batch_;   // All the queries, column by column.
-  Scratch<double> vector_;  // One vector of them, column by column.
+  Scratch<double> closed_;  // Those active at a leaf, likewise.
   double limits_[kBatch] = {};
   const int32_t* queries_ = nullptr;
   Goal goal_ = Goal::kNeighbors;
