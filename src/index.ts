@@ -5,11 +5,14 @@ export type { Neighbors } from './backend/search.js';
 export { CounterweightError, type ErrorCode } from './core/errors.js';
 
 // Data
+export type { ArrowTable } from './data/arrow.js';
+export type { ColumnName } from './data/columns.js';
 export type { Data } from './data/dataset.js';
-export type { Input, Rows } from './data/features.js';
+export type { Cell, Input, Rows } from './data/features.js';
 export type { Label, LabelArray } from './data/labels.js';
 export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
+export type { Records } from './data/records.js';
 // Models
 export type { Column } from './models/columns.js';
 export { type CustomLearner, customLearner, type EncodedData } from './models/custom.js';

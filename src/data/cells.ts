@@ -12,15 +12,27 @@ export function showRow(row: number, name: string): string {
   return name === 'x' ? `row ${row}` : `row ${row} of ${name}`;
 }
 
+/** Whether a cell of a table is missing. A string of spaces is, since that is how files spell an empty cell. */
+export function isBlank(cell: unknown): boolean {
+  return cell === null || cell === undefined || Number.isNaN(cell) || (typeof cell === 'string' && cell.trim() === '');
+}
+
+/** Arrow and Parquet readers give 64-bit integers as bigints. Those that a number holds exactly become numbers. */
+export function plainCell(cell: unknown): unknown {
+  return typeof cell === 'bigint' && Number.isSafeInteger(Number(cell)) ? Number(cell) : cell;
+}
+
 /** For a cell that is not a number in range: returns if it is missing, and refuses it otherwise. */
 export function checkMissing(cell: unknown, row: number, column: number | string, name: string): void {
-  if (cell === null || cell === undefined || Number.isNaN(cell)) return;
+  if (isBlank(cell)) return;
   const where = `${showRow(row, name)}, column ${show(column)} is ${show(cell)}`;
   if (typeof cell === 'number') {
     const remedy = Number.isFinite(cell) ? 'Rescale the column.' : 'Replace it, or mark it as missing with NaN.';
     fail('INVALID_DATA', `${where}, but a cell must lie within ±${LARGEST_CELL}. ${remedy}`);
   }
-  fail('INVALID_DATA', `${where}, but a cell must be a number. Convert it first, with Number() for instance.`);
+  const allowed =
+    typeof cell === 'bigint' ? 'a bigint must lie within ±2⁵³' : 'a cell must be a number, a string or a boolean';
+  fail('INVALID_DATA', `${where}, but ${allowed}. Convert the column, or list it in ignore.`);
 }
 
 /** Refuses infinite and huge cells, and returns the number of missing ones. */

@@ -1,56 +1,63 @@
-import { count, fail, show } from '../core/errors.js';
+import { fail, show } from '../core/errors.js';
 import { isPlainObject } from '../core/options.js';
-import { readArrays } from './arrays.js';
-import { type CellScreen, checkCells } from './cells.js';
-import { isNumericArray, type Matrix } from './matrix.js';
+import { isRow, type Rows, readArrays } from './arrays.js';
+import { type ArrowTable, arrowTable, isArrowTable } from './arrow.js';
+import type { CellScreen } from './cells.js';
+import type { Roles } from './columns.js';
+import { readFlat } from './flat.js';
+import { countMissing, type Matrix, pickRows } from './matrix.js';
+import { type Records, recordsTable } from './records.js';
+import type { Features } from './source.js';
 
-/** Rows as plain arrays. `null`, `undefined` and `NaN` are missing cells. */
-export type Rows = readonly (readonly (number | null | undefined)[])[];
+export type { Features, Rows };
+
+/** `null`, `undefined`, `NaN` and blank strings are missing cells. */
+export type Cell = number | bigint | string | boolean | null | undefined;
 
 /** The forms that `x` may take. */
-export type Input = Rows | Matrix;
+export type Input = Rows | Matrix | Records | ArrowTable;
 
-/** The caller's `x`, checked, as the matrix that every method works on. */
-export interface Features {
-  /** May be the caller's own array: never write to it. */
-  readonly matrix: Matrix;
-  /** The number of missing cells, which the matrix holds as `NaN`. */
-  readonly missing: number;
-  readonly source: { readonly form: 'matrix' } | { readonly form: 'arrays'; readonly rows: Rows };
+/** Records or an Arrow table: a form whose columns have names. */
+export interface Table {
+  readonly names: readonly string[];
+  /** The cells of the column at a position, unchecked. */
+  values(position: number): unknown[];
+  read(roles: Roles): Features;
 }
 
-function checkMatrix({ data, rows, columns }: Record<string, unknown>, name: string): Matrix {
-  if (!isNumericArray(data)) {
-    fail(
-      'INVALID_DATA',
-      `${name}.data must be a typed array of numbers, such as a Float64Array, but got ${show(data)}.`,
-    );
-  }
-  for (const [key, size] of Object.entries({ rows, columns })) {
-    if (!Number.isInteger(size) || (size as number) < 0 || (size as number) >= 2 ** 31) {
-      fail('INVALID_DATA', `${name}.${key} must be a whole number from 0 to 2³¹ − 1, but got ${show(size)}.`);
-    }
-  }
-  const matrix = { data, rows, columns } as Matrix;
-  if (data.length !== matrix.rows * matrix.columns) {
-    const shape = `${count(matrix.rows, 'row')} of ${count(matrix.columns, 'column')}`;
-    fail('INVALID_DATA', `${name}.data holds ${count(data.length, 'cell')}, which is not ${shape}.`);
-  }
-  return matrix;
+/** `x` as a table, if it is one. */
+export function asTable(x: unknown, name: string): Table | undefined {
+  if (isArrowTable(x)) return arrowTable(x, name);
+  const holdsRecords = Array.isArray(x) && typeof x[0] === 'object' && x[0] !== null && !isRow(x[0]);
+  return holdsRecords ? recordsTable(x, name) : undefined;
 }
 
-function readForm(x: unknown, name: string, screen?: CellScreen): Features {
-  if (Array.isArray(x)) return { ...readArrays(x, name), source: { form: 'arrays', rows: x } };
-  if (isPlainObject(x) && 'data' in x) {
-    const matrix = checkMatrix(x, name);
-    return { matrix, missing: checkCells(matrix, name, screen), source: { form: 'matrix' } };
-  }
-  return fail('INVALID_DATA', `${name} must be an array of rows or { data, rows, columns }, but got ${show(x)}.`);
+function readUnnamed(x: unknown, name: string, roles: Roles, screen?: CellScreen): Features {
+  if (Array.isArray(x)) return readArrays(x, name, roles);
+  if (isPlainObject(x) && 'data' in x) return readFlat(x, name, roles, screen);
+  const forms = 'an array of rows or of records, { data, rows, columns }, or an Arrow table';
+  return fail('INVALID_DATA', `${name} must be ${forms}, but got ${show(x)}.`);
 }
 
 /** Checks `x`, in whichever form. `name` is what messages call it. */
-export function readFeatures(x: unknown, name: string, screen?: CellScreen): Features {
-  const features = readForm(x, name, screen);
+export function readFeatures(
+  x: unknown,
+  name: string,
+  screen?: CellScreen,
+  roles: Roles = {},
+  table = asTable(x, name),
+): Features {
+  const features = table?.read(roles) ?? readUnnamed(x, name, roles, screen);
   if (features.matrix.rows > 0 && features.matrix.columns === 0) fail('INVALID_DATA', `${name} has no columns.`);
   return features;
+}
+
+/** Other rows under the same columns. They may miss cells only if these do. */
+export function withMatrix({ columns, missing }: Features, matrix: Matrix): Features {
+  return { matrix, columns, missing: missing > 0 ? countMissing(matrix) : 0 };
+}
+
+/** The chosen rows, in that order. The columns keep all of their levels, so codes mean the same in every subset. */
+export function subsetFeatures(features: Features, rows: Int32Array): Features {
+  return withMatrix(features, pickRows(features.matrix, rows));
 }

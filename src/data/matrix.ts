@@ -45,6 +45,15 @@ export function holdsIntegers(array: NumericArray): boolean {
   return !typeNameOf(array).startsWith('Float');
 }
 
+/** The least and the greatest cell that an array can hold. */
+export function rangeOf(array: NumericArray): [number, number] {
+  const name = typeNameOf(array);
+  if (name === 'Float64Array') return [-Number.MAX_VALUE, Number.MAX_VALUE];
+  if (name === 'Float32Array') return [-3.4028234663852886e38, 3.4028234663852886e38];
+  const span = 2 ** (8 * array.BYTES_PER_ELEMENT);
+  return name.startsWith('Uint') ? [0, span - 1] : [-span / 2, span / 2 - 1];
+}
+
 export function typeOf<Cells extends NumericArray>(array: Cells): ArrayType<Cells> {
   return numericTypes[typeNameOf(array)] as ArrayType<NumericArray> as ArrayType<Cells>;
 }
@@ -54,13 +63,36 @@ export function allocateLike<Cells extends NumericArray>(model: Cells, length: n
   return allocate(typeOf(model), length, what);
 }
 
-/** The chosen rows in float64, as a copy. */
-export function gatherRows({ data, columns }: Matrix, rows: Int32Array): Matrix<Float64Array> {
-  const gathered = allocate(Float64Array, rows.length * columns, 'a working copy of the rows');
+/** A zeroed matrix to work in. */
+export function allocateMatrix(rows: number, columns: number): Matrix<Float64Array> {
+  return { data: allocate(Float64Array, rows * columns, 'a working copy of the rows'), rows, columns };
+}
+
+function copyRowsInto<Cells extends NumericArray>(
+  copy: Cells,
+  { data, columns }: Matrix,
+  rows: Int32Array,
+): Matrix<Cells> {
   for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let from = rows[i] * columns, end = from + columns; from < end; from++) gathered[to++] = data[from];
+    for (let from = rows[i] * columns, end = from + columns; from < end; from++) copy[to++] = data[from];
   }
-  return { data: gathered, rows: rows.length, columns };
+  return { data: copy, rows: rows.length, columns };
+}
+
+/** The chosen rows in float64, as a copy. */
+export function gatherRows(matrix: Matrix, rows: Int32Array): Matrix<Float64Array> {
+  return copyRowsInto(allocateMatrix(rows.length, matrix.columns).data, matrix, rows);
+}
+
+/** The chosen rows in their own element type, as a copy. */
+export function pickRows<Cells extends NumericArray>(matrix: Matrix<Cells>, rows: Int32Array): Matrix<Cells> {
+  return copyRowsInto(allocateLike(matrix.data, rows.length * matrix.columns, 'a copy of the rows'), matrix, rows);
+}
+
+export function countMissing({ data }: Matrix): number {
+  let missing = 0;
+  for (let at = 0; at < data.length; at++) if (Number.isNaN(data[at])) missing++;
+  return missing;
 }
 
 /** The matrix in float64, as a copy. */

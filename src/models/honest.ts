@@ -1,6 +1,6 @@
 import type { Run } from '../backend/run.js';
 import { sequence } from '../core/allocate.js';
-import type { Dataset } from '../data/dataset.js';
+import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { labelsFromCodes, rowsByClass } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick } from '../data/per-row.js';
@@ -19,16 +19,6 @@ const MOST_ROWS = 5000;
 /** The same call, with a random stream of its own and without notes, for a fit that the user never sees. */
 export function sideRun(run: Run, ...keys: (string | number)[]): Run {
   return { ...run, random: run.random.fork(...keys), note() {} };
-}
-
-function subset({ features, labels, y, weights, groups }: Dataset, rows: Int32Array): Dataset {
-  return {
-    features: { ...features, matrix: gatherRows(features.matrix, rows), source: { form: 'matrix' } },
-    labels: labelsFromCodes(labels.classes, pick(labels.codes, rows)),
-    y: pick(y, rows),
-    weights: weights && pick(weights, rows),
-    groups: groups && pick(groups, rows),
-  };
 }
 
 /** Up to MOST_ROWS of each class among `rows`. */
@@ -78,7 +68,7 @@ function foldScores(learner: Learner, dataset: Dataset, run: Run): HeldOut {
       all.filter((row) => foldOf[row] === fold),
       run,
     );
-    const train = subset(
+    const train = subsetDataset(
       dataset,
       all.filter((row) => foldOf[row] !== fold),
     );

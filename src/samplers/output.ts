@@ -1,14 +1,16 @@
 import type { Backend, BackendName } from '../backend/backend.js';
 import { checkResultSize, type Run } from '../backend/run.js';
 import { allocateOutput, synthesize } from '../backend/synthesis.js';
-import { writeArray } from '../data/arrays.js';
-import type { Dataset } from '../data/dataset.js';
-import type { Features, Input, Rows } from '../data/features.js';
+import type { ColumnName } from '../data/columns.js';
+import { type Dataset, type Observations, pickPerRow, subsetDataset } from '../data/dataset.js';
+import { type Features, type Input, withMatrix } from '../data/features.js';
 import type { Label, LabelArray } from '../data/labels.js';
-import type { Matrix, NumericArray } from '../data/matrix.js';
-import { allocateOrigin, type Origin, sliceOrigin } from '../data/origin.js';
-import { type PerRow, pick } from '../data/per-row.js';
-import type { Plan } from './plan.js';
+import { holdsIntegers, type Matrix, type NumericArray } from '../data/matrix.js';
+import type { Origin } from '../data/origin.js';
+import type { PerRow } from '../data/per-row.js';
+import type { Block } from '../data/source.js';
+import { syntheticBlocks } from './new-rows.js';
+import { type Addition, originOf, type Plan, sizeOf } from './plan.js';
 
 export interface Report {
   /** Give this as `seed` to get the same result again. */
@@ -23,91 +25,94 @@ export interface Report {
 }
 
 type SameForm<X> =
-  X extends Matrix<infer Cells> ? Matrix<Cells> : X extends readonly (readonly (infer Cell)[])[] ? Cell[][] : X;
+  X extends Matrix<infer Cells>
+    ? Matrix<Cells>
+    : X extends readonly (readonly (infer Cell)[])[]
+      ? Cell[][]
+      : X extends readonly (infer Row)[]
+        ? Row[]
+        : X;
 
 /** Kept rows come first, in input order and unchanged. New rows follow, class by class. */
-export interface Resampled<X extends Input = Input, Y extends LabelArray = LabelArray> {
+export interface Resampled<X extends Input = Input, Y = LabelArray> {
   readonly x: SameForm<X>;
-  readonly y: Y extends NumericArray ? Y : Y[number][];
+  readonly y: Y extends NumericArray ? Y : Y extends readonly (infer Entry)[] ? Entry[] : Label[];
   readonly weights?: PerRow<number>;
   readonly groups?: PerRow<Label>;
+  /** As given, so that the result is data for the next step. */
+  readonly categorical?: readonly ColumnName[];
+  /** As given, with the label, weight and group columns, which the next step would otherwise take for features. */
+  readonly ignore?: readonly ColumnName[];
   readonly origin: Origin;
   readonly report: Report;
 }
 
-/** Arrays are blended this many cells at a time, so that no second copy of the result is ever held. */
-const CHUNK_CELLS = 2 ** 15;
-
 /** Refuses a result of `rows` rows that could not be held. Call it before planning anything of that size. */
-export function checkOutputSize({ features: { matrix, source }, y }: Dataset, rows: number, run: Run): void {
-  const cellBytes = matrix.columns * matrix.data.BYTES_PER_ELEMENT;
-  // A row has 16 bytes of origin in the plan and 16 in the result. An array has 56 bytes of headers and a pointer.
-  const typedBytes = 32 + (source.form === 'matrix' ? cellBytes : 0);
-  const heapBytes = (Array.isArray(y) ? 8 : 0) + (source.form === 'matrix' ? 0 : cellBytes + 56);
+export function checkOutputSize({ features: { matrix, source }, y }: Observations, rows: number, run: Run): void {
+  // A row has 16 bytes of origin in the plan and 16 in the result.
+  const typedBytes = 32 + (source?.typedBytes ?? matrix.columns * matrix.data.BYTES_PER_ELEMENT);
+  const heapBytes = (Array.isArray(y) ? 8 : 0) + (source?.heapBytes ?? 0);
   checkResultSize(run, rows, rows * typedBytes, rows * heapBytes);
 }
 
-function joinOrigins({ keep, additions = [] }: Plan, kept: number, total: number): Origin {
-  const origin = allocateOrigin(total);
-  if (keep === undefined) for (let row = 0; row < kept; row++) origin.row[row] = row;
-  else origin.row.set(keep);
-  let at = kept;
-  for (const { row, neighbor, step } of additions) {
-    origin.row.set(row, at);
-    origin.neighbor.set(neighbor, at);
-    origin.step.set(step, at);
-    at += row.length;
+function* blocksOf(backend: Backend, features: Features, plan: Plan, wanted = (_: Addition) => true): Generator<Block> {
+  let first = plan.keep?.length ?? features.matrix.rows;
+  for (const addition of plan.additions ?? []) {
+    if (wanted(addition)) yield* syntheticBlocks(backend, features, addition, first);
+    first += addition.row.length;
   }
-  return origin;
 }
 
-function buildArrays(backend: Backend, matrix: Matrix, rows: Rows, origin: Origin): Rows {
-  const { columns } = matrix;
-  const total = origin.row.length;
-  const built = new Array<Rows[number]>(total);
-  const chunkRows = Math.min(total, Math.ceil(CHUNK_CELLS / columns));
-  const chunk = { data: new Float64Array(chunkRows * columns), rows: chunkRows, columns };
-  for (let at = 0; at < total; ) {
-    if (origin.neighbor[at] < 0) {
-      built[at] = rows[origin.row[at]].slice();
-      at++;
-      continue;
-    }
-    const size = Math.min(chunkRows, total - at);
-    synthesize(backend, matrix, sliceOrigin(origin, at, at + size), chunk.data.subarray(0, size * columns));
-    for (let index = 0; index < size; index++, at++) built[at] = writeArray(rows[origin.row[at]], chunk, index);
-  }
-  return built;
-}
-
-function buildRows(backend: Backend, { matrix, source }: Features, origin: Origin): Input {
-  if (source.form === 'arrays') return buildArrays(backend, matrix, source.rows, origin);
+/** One call of the kernel writes every row. Those that it cannot finish by itself are then written over. */
+function buildMatrix(backend: Backend, features: Features, plan: Plan, origin: Origin): Matrix {
+  const { matrix, columns } = features;
   const rows = origin.row.length;
   const data = allocateOutput(backend, matrix.data, rows * matrix.columns);
   synthesize(backend, matrix, origin, data);
+  const rounds = holdsIntegers(data);
+  const plain = columns.every((column) => column.kind === 'numeric' && column.integer === rounds);
+  for (const { at, cells } of blocksOf(backend, features, plan, ({ cells }) => !plain || cells !== undefined)) {
+    data.set(cells.data, at * matrix.columns);
+  }
   return { data, rows, columns: matrix.columns };
 }
 
-function countClasses({ labels }: Dataset, { keep, additions = [] }: Plan): Report['classes'] {
+function checkedOrigin(observations: Observations, plan: Plan, run: Run): Origin {
+  const { rows } = observations.features.matrix;
+  checkOutputSize(observations, sizeOf(plan, rows), run);
+  return originOf(plan, rows);
+}
+
+/** Carries out a plan for a method that goes on with the rows, and leaves them encoded. */
+export function applyPlan(dataset: Dataset, plan: Plan, run: Run): Dataset & { readonly origin: Origin } {
+  const features = { ...dataset.features, source: undefined };
+  const origin = checkedOrigin({ ...dataset, features }, plan, run);
+  const matrix = buildMatrix(run.backend, features, plan, origin);
+  return { ...subsetDataset(dataset, origin.row, withMatrix(features, matrix)), origin };
+}
+
+export function countClasses({ labels }: Dataset, { keep, additions = [] }: Plan): Report['classes'] {
   const after = keep === undefined ? labels.counts.slice() : new Int32Array(labels.counts.length);
   if (keep !== undefined) for (let i = 0; i < keep.length; i++) after[labels.codes[keep[i]]]++;
   for (const { code, row } of additions) after[code] += row.length;
   return labels.classes.map((label, code) => ({ label, before: labels.counts[code], after: after[code] }));
 }
 
-/** Carries out a plan. A new row takes its seed's label, weight and group. */
-export function buildOutput(dataset: Dataset, plan: Plan, run: Run): Resampled {
-  const { features, y, weights, groups } = dataset;
-  const classes = countClasses(dataset, plan);
-  const total = classes.reduce((sum, { after }) => sum + after, 0);
-  checkOutputSize(dataset, total, run);
-  const origin = joinOrigins(plan, plan.keep?.length ?? features.matrix.rows, total);
+/** Carries out a plan, in the caller's form. A new row takes its seed's label, weight and group. */
+export function buildOutput(observations: Observations, plan: Plan, classes: Report['classes'], run: Run): Resampled {
+  const { features, roles = {} } = observations;
+  const { backend, seed, notes } = run;
+  const origin = checkedOrigin(observations, plan, run);
+  const { categorical } = roles;
+  const ignore = [...new Set([...(roles.ignore ?? []), ...(roles.carried ?? [])])];
   return {
-    x: buildRows(run.backend, features, origin),
-    y: pick(y, origin.row),
-    ...(weights && { weights: pick(weights, origin.row) }),
-    ...(groups && { groups: pick(groups, origin.row) }),
+    x:
+      features.source?.write(origin.row, blocksOf(backend, features, plan)) ??
+      buildMatrix(backend, features, plan, origin),
+    ...pickPerRow(observations, origin.row),
+    ...(categorical && { categorical }),
+    ...(ignore.length > 0 && { ignore }),
     origin,
-    report: { seed: run.seed, backend: run.backend.name, classes, missing: features.missing, notes: run.notes },
+    report: { seed, backend: backend.name, classes, missing: features.missing, notes },
   } as Resampled;
 }

@@ -5,16 +5,22 @@ import { type Declarations, type Given, readOptions, type Settings } from '../co
 import { type Data, type Dataset, readDataset } from '../data/dataset.js';
 import type { Input } from '../data/features.js';
 import type { LabelArray } from '../data/labels.js';
-import { buildOutput, type Resampled } from './output.js';
+import type { Origin } from '../data/origin.js';
+import { applyPlan, buildOutput, countClasses, type Resampled } from './output.js';
 import type { Plan } from './plan.js';
 
 /** An immutable way of resampling. It holds its options, and never any data. */
 export interface Sampler {
   readonly method: string;
   readonly options: Readonly<Record<string, unknown>>;
-  resample<X extends Input, Y extends LabelArray>(data: Data<X, Y>, run?: RunOptions): Resampled<X, Y>;
+  resample<X extends Input, Y extends LabelArray | string>(data: Data<X, Y>, run?: RunOptions): Resampled<X, Y>;
   /** The sampler's decision on checked data, for methods that build on it. */
   plan(dataset: Dataset, run: Run): Plan;
+}
+
+/** Resamples checked data and leaves it encoded, for pipelines and ensembles. `origin` indexes `dataset`. */
+export function applySampler(sampler: Sampler, dataset: Dataset, run: Run): Dataset & { readonly origin: Origin } {
+  return applyPlan(dataset, sampler.plan(dataset, run), run);
 }
 
 export interface SamplerDefinition<Declared extends Declarations> {
@@ -46,12 +52,13 @@ export function defineSampler<Declared extends Declarations>(
       method,
       options: settings,
       plan,
-      resample: <X extends Input, Y extends LabelArray>(data: Data<X, Y>, options?: RunOptions) =>
+      resample: <X extends Input, Y extends LabelArray | string>(data: Data<X, Y>, options?: RunOptions) =>
         within(method, () => {
           const run = startRun(options);
           const dataset = readDataset(data, cellScreen(run.backend));
           checkClasses(dataset);
-          return buildOutput(dataset, plan(dataset, run), run) as Resampled<X, Y>;
+          const planned = plan(dataset, run);
+          return buildOutput(dataset, planned, countClasses(dataset, planned), run) as Resampled<X, Y>;
         }),
     });
   };

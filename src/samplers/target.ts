@@ -58,20 +58,20 @@ function namedSizes(counts: Counts, labels: Labels, direction: Direction): numbe
       const asked = `target.counts asks for ${count(size, 'row')} of class ${show(labels.classes[code])}`;
       fail('INVALID_OPTION', `${asked}, which has ${sizes[code]}, but this sampler ${limit}.`);
     }
-    sizes[code] = size;
+    sizes[code] &&= size;
   }
   return sizes;
 }
 
-/** The final size of each class. */
+/** The final size of each class. One with no rows, as a fold may have, stays empty and sets no ratio. */
 export function targetSizes(target: Target, labels: Labels, direction: Direction): number[] {
   const { ratio = 1, counts } = target as { ratio?: number; counts?: Counts };
   if (counts !== undefined) return namedSizes(counts, labels, direction);
   const sizes = Array.from(labels.counts);
   if (direction === 'over') {
     const least = roundSize(ratio * sizes.reduce((a, b) => Math.max(a, b)));
-    return sizes.map((size) => Math.max(size, least));
+    return sizes.map((size) => size && Math.max(size, least));
   }
-  const most = roundSize(sizes.reduce((a, b) => Math.min(a, b)) / ratio);
+  const most = roundSize(sizes.reduce((a, b) => Math.min(a, b || a), Infinity) / ratio);
   return sizes.map((size) => Math.min(size, most));
 }

@@ -1,0 +1,111 @@
+import { fail, show } from '../core/errors.js';
+import { type ArrowData, type ArrowVector, another, take } from './arrow-take.js';
+import { plainCell } from './cells.js';
+import { type Column, type Layout, layOut, type Roles } from './columns.js';
+import type { Table } from './features.js';
+import { allocateMatrix, type Matrix } from './matrix.js';
+import { type Block, type Features, finishReading } from './source.js';
+
+/** A `Table` of apache-arrow. It is known by its shape, so that this package need not depend on that one. */
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  readonly batches: readonly unknown[];
+  getChildAt(index: number): unknown;
+}
+
+interface Field {
+  readonly name: string;
+  clone(changes: { nullable: boolean }): Field;
+}
+
+interface Parts extends ArrowTable {
+  readonly schema: { readonly fields: readonly Field[]; readonly metadata: unknown };
+  readonly batches: readonly { readonly data: ArrowData }[];
+  getChildAt(index: number): ArrowVector;
+}
+
+export function isArrowTable(x: unknown): x is ArrowTable {
+  const table = x as Partial<ArrowTable> | null | undefined;
+  return typeof table?.getChildAt === 'function' && Array.isArray(table.batches);
+}
+
+/** A row that holds each level of a categorical column. */
+function rowsWithLevels({ data, rows, columns }: Matrix, column: number, levels: number): Int32Array {
+  const holders = new Int32Array(levels);
+  for (let row = 0; row < rows; row++) {
+    if (data[row * columns + column] >= 0) holders[data[row * columns + column]] = row;
+  }
+  return holders;
+}
+
+/** A new category is copied from a row that has it, and a new number is written over its seed's. */
+function writeTable(table: Parts, features: Features, layout: Layout, seeds: Int32Array, blocks: Block[]): ArrowTable {
+  const eachNew = (column: number, visit: (at: number, cell: number) => void) => {
+    for (const { at, cells } of blocks) {
+      for (let index = 0; index < cells.rows; index++) {
+        const cell = cells.data[index * cells.columns + column];
+        if (!Number.isNaN(cell)) visit(at + index, cell);
+      }
+    }
+  };
+  const columnAt = new Map(layout.readers.map(({ position }, column) => [position, column]));
+  const isEmptied = (position: number) => blocks.length > 0 && layout.ignored.includes(position);
+  const children = table.schema.fields.map((_, position) => {
+    const vector = table.getChildAt(position);
+    const column = columnAt.get(position) ?? -1;
+    const described: Column | undefined = features.columns[column];
+    const rows = seeds.slice();
+    if (isEmptied(position)) for (const { at, cells } of blocks) rows.fill(-1, at, at + cells.rows);
+    if (described?.kind === 'categorical') {
+      const holders = rowsWithLevels(features.matrix, column, described.levels.length);
+      eachNew(column, (at, code) => {
+        rows[at] = holders[code];
+      });
+    }
+    const data = take(vector.data, rows);
+    if (described?.kind === 'numeric') {
+      const taken = another(vector, [data]);
+      eachNew(column, (at, cell) => taken.set(at, typeof taken.get(at) === 'bigint' ? BigInt(cell) : cell));
+    }
+    return data;
+  });
+
+  const fields = table.schema.fields.map((field, at) => (isEmptied(at) ? field.clone({ nullable: true }) : field));
+  const schema = another(table.schema, fields, table.schema.metadata);
+  const [batch] = table.batches;
+  const struct = batch.data.clone(another(batch.data.type as object, fields), 0, seeds.length, 0, [], children);
+  return another(table, schema, another(batch, schema, struct));
+}
+
+function readTable(table: Parts, names: readonly string[], name: string, roles: Roles): Features {
+  // A dictionary is Arrow's own mark of a categorical column, whatever its values.
+  const dictionaries = names.filter((_, at) => table.getChildAt(at).data[0]?.dictionary !== undefined);
+  const layout = layOut(names, { ...roles, categorical: [...(roles.categorical ?? []), ...dictionaries] }, name);
+  const matrix = allocateMatrix(table.numRows, layout.readers.length);
+  for (const [column, reader] of layout.readers.entries()) {
+    let row = 0;
+    for (const cell of table.getChildAt(reader.position)) {
+      matrix.data[row * matrix.columns + column] = reader.read(cell, row++);
+    }
+  }
+  const features = finishReading(matrix, layout, true);
+  const write = (seeds: Int32Array, synthetic: Iterable<Block>) => {
+    // Columns are written one at a time, so every block must be at hand.
+    const blocks = Array.from(synthetic, ({ at, cells }) => ({ at, cells: { ...cells, data: cells.data.slice() } }));
+    return writeTable(table, features, layout, seeds, blocks);
+  };
+  return { ...features, source: { typedBytes: 16 * names.length, heapBytes: 0, write } };
+}
+
+export function arrowTable(x: ArrowTable, name: string): Table {
+  const table = x as Parts;
+  const names = table.schema.fields.map((field) => field.name);
+  const twice = new Set(names).size < names.length && names.find((column, at) => names.indexOf(column) !== at);
+  if (twice !== false) fail('INVALID_DATA', `${name} has two columns named ${show(twice)}. Rename one.`);
+  return {
+    names,
+    values: (at) => Array.from(table.getChildAt(at), plainCell),
+    read: (roles) => readTable(table, names, name, roles),
+  };
+}

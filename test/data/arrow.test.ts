@@ -1,0 +1,61 @@
+import * as arrow from 'apache-arrow';
+import { expect, test } from 'vitest';
+import { randomOversample, randomUndersample, smote } from '../../src/index.js';
+
+const field = (name, type) => new arrow.Field(name, type, true);
+
+/** Each call builds its own dictionaries, in its own order. */
+function batch(first: number, rows: number) {
+  const column = (type, cell, gaps = true) =>
+    arrow.vectorFromArray(
+      Array.from({ length: rows }, (_, at) => (gaps && (first + at) % 7 === 3 ? null : cell(first + at))),
+      type,
+    );
+  return new arrow.Table({
+    size: column(new arrow.Float64(), (row) => Math.sin(row)),
+    visits: column(new arrow.Int64(), (row) => BigInt((row * row) % 31)),
+    age: column(new arrow.Uint8(), (row) => row + 100, false),
+    city: column(
+      new arrow.Dictionary(new arrow.Utf8(), new arrow.Int8(), 1),
+      (row) => ['Oslo', 'Lima', 'Pune', 'Köln', 'Rome'][row % 5],
+    ),
+    plan: column(new arrow.Utf8(), (row) => ['basic', 'größer'][row % 2]),
+    paid: column(new arrow.Bool(), (row) => row % 3 === 0),
+    note: column(new arrow.LargeUtf8(), (row) => `row ${row}`),
+    seen: column(new arrow.TimestampMillisecond(), (row) => row * 1000),
+    tags: column(new arrow.List(field('item', new arrow.Utf8())), (row) => ['x', `${row}`].slice(row % 3)),
+    point: column(new arrow.FixedSizeList(2, field('item', new arrow.Int32())), (row) => [row, -row], false),
+    owner: column(new arrow.Struct([field('n', new arrow.Int32())]), (row) => ({ n: row }), false),
+    nothing: column(new arrow.Null(), () => null),
+    left: column(new arrow.Int64(), (row) => BigInt(row % 4 === 1), false),
+  });
+}
+
+const ignore = ['note', 'seen', 'tags', 'point', 'owner'];
+const plain = (table) =>
+  JSON.parse(JSON.stringify(table.toArray(), (_, cell) => (typeof cell === 'bigint' ? Number(cell) : cell)));
+
+const tables = {
+  'one batch': batch(0, 40),
+  'several batches': batch(0, 13).concat(batch(13, 18), batch(31, 9)),
+  'a slice': batch(0, 60).slice(11, 51),
+  'a file': arrow.tableFromIPC(arrow.tableToIPC(batch(0, 40))),
+};
+
+test.each(Object.entries(tables))('%s of Arrow resamples as its records do, and can be saved', (_, x) => {
+  const before = plain(x);
+  for (const sampler of [smote(), randomOversample(), randomUndersample()]) {
+    const result = sampler.resample({ x, y: 'left', ignore }, { seed: 5 });
+    const expected = sampler.resample({ x: before, y: 'left', ignore }, { seed: 5 });
+    expect(result.x).toBeInstanceOf(arrow.Table);
+    expect(result.x.schema.fields.map(String)).toEqual(x.schema.fields.map(String));
+    expect(plain(result.x)).toEqual(expected.x);
+    expect(plain(arrow.tableFromIPC(arrow.tableToIPC(result.x)))).toEqual(expected.x);
+    expect([result.y, result.report]).toEqual([expected.y, expected.report]);
+  }
+  expect(plain(x)).toEqual(before);
+});
+
+test('an empty table is refused', () => {
+  expect(() => smote().resample({ x: batch(0, 4).slice(0, 0), y: 'left', ignore })).toThrow('x has no rows');
+});
