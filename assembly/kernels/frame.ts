@@ -6,7 +6,7 @@ import { Indices, roundUp, Search } from './problem';
 import { PAIRS_AT_ONCE, pairDistances } from './search_loops';
 import { Tree } from './tree';
 
-const MOST_BUCKETS: f64 = 16;
+const MOST_BUCKETS = 16;
 const FEWEST_SERVED = 24;
 const SAMPLE_SIZE = 64;
 const CENTERS_TRIED = 8;
@@ -22,8 +22,14 @@ export class Layout {
   /** Whether two codes may light the same column. */
   static sharesBuckets: bool = false;
 
+  /** Queries may have codes that no row has. Those get one more bucket. */
   static buckets(column: i32): i32 {
-    return <i32>max(1, min(Tree.high(0)[column] + 1, MOST_BUCKETS));
+    return <i32>max(1, min(Tree.high(0)[column] + (Search.self ? 1 : 2), <f64>MOST_BUCKETS));
+  }
+
+  static bucketOf(code: f64, buckets: i32): i32 {
+    const whole = <i32>max(0, min(code, 2e9));
+    return buckets === MOST_BUCKETS ? whole % MOST_BUCKETS : min(whole, buckets - 1);
   }
 
   static choose(): void {
@@ -31,7 +37,7 @@ export class Layout {
     Layout.sharesBuckets = false;
     for (let column = Search.numeric; column < Search.columns; column++) {
       width += Layout.buckets(column);
-      if (Tree.high(0)[column] >= MOST_BUCKETS) Layout.sharesBuckets = true;
+      if (Layout.buckets(column) === MOST_BUCKETS) Layout.sharesBuckets = true;
     }
     Layout.width = roundUp(width, 2);
   }

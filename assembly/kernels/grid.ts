@@ -19,10 +19,6 @@ export function fitGrid(): void {
   lit = <i16>min(LONGEST, nearest(sqrt(Search.mismatch / 2) * scale));
 }
 
-function bucketOf(code: f64, buckets: i32): i32 {
-  return <i32>max(0, min(code, 2e9)) % buckets;
-}
-
 /** Writes `Layout.width` cells, and returns half of their squared length, rounded down. */
 export function quantizeRow(row: Span<f64>, quantized: Span<i16>): i32 {
   const numeric = Search.numeric;
@@ -32,8 +28,8 @@ export function quantizeRow(row: Span<f64>, quantized: Span<i16>): i32 {
   lights.fill(width - numeric, 0);
   for (let column = numeric; column < Search.columns; column++) {
     const buckets = Layout.buckets(column);
-    lights[bucketOf(row[column], buckets)] += lit;
-    lights[bucketOf(Frame.center[column], buckets)] -= lit;
+    lights[Layout.bucketOf(row[column], buckets)] += lit;
+    lights[Layout.bucketOf(Frame.center[column], buckets)] -= lit;
     lights = lights.from(buckets);
   }
   let length = 0;

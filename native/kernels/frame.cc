@@ -6,7 +6,6 @@
 namespace counterweight {
 namespace {
 
-constexpr double kMostBuckets = 16;
 constexpr size_t kFewestServed = 24;
 constexpr size_t kSampleSize = 64;
 constexpr size_t kCentersTried = 8;
@@ -108,9 +107,11 @@ const double* bestCenter(const Search& search, const Layout& layout, const Indic
 
 Layout::Layout(const Search& search, const Tree& tree) : width(search.metric.numeric) {
   for (size_t column = search.metric.numeric; column < search.metric.columns; column++) {
-    buckets.push_back(static_cast<int32_t>(std::clamp(tree.high(0)[column] + 1, 1.0, kMostBuckets)));
+    // Queries may have codes that no row has. Those get one more bucket.
+    const double codes = tree.high(0)[column] + (search.self ? 1 : 2);
+    buckets.push_back(static_cast<int32_t>(std::clamp<double>(codes, 1, kMostBuckets)));
     width += buckets.back();
-    sharesBuckets |= tree.high(0)[column] >= kMostBuckets;
+    sharesBuckets |= buckets.back() == kMostBuckets;
   }
   width = roundUp(width, 2);
 }

@@ -9,7 +9,14 @@ namespace counterweight {
 // The columns of a quantized row: the numeric ones, then a few for each category column, of which a code lights one.
 // Codes that share a column look alike to the filter, which only lets more pairs through to the exact test.
 struct Layout {
+  static constexpr int32_t kMostBuckets = 16;
+
   Layout(const Search& search, const Tree& tree);
+
+  static int32_t bucketOf(double code, int32_t buckets) {
+    const auto whole = static_cast<int32_t>(std::clamp(code, 0.0, 2e9));
+    return buckets == kMostBuckets ? whole % kMostBuckets : std::min(whole, buckets - 1);
+  }
 
   std::vector<int32_t> buckets;  // For each category column.
   bool sharesBuckets = false;    // Whether two codes may light the same column.

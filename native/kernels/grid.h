@@ -28,8 +28,8 @@ class Grid {
     int16_t* lights = quantized + numeric;
     for (size_t category = 0; category < layout_.buckets.size(); category++) {
       const int32_t buckets = layout_.buckets[category];
-      lights[bucketOf(row[numeric + category], buckets)] += lit_;
-      lights[bucketOf(center_[numeric + category], buckets)] -= lit_;
+      lights[Layout::bucketOf(row[numeric + category], buckets)] += lit_;
+      lights[Layout::bucketOf(center_[numeric + category], buckets)] -= lit_;
       lights += buckets;
     }
     int32_t length = 0;
@@ -50,10 +50,6 @@ class Grid {
   static int32_t halfSquare(double reach) {
     reach = std::min(reach, 2 * kLongest);
     return static_cast<int32_t>(reach * reach / 2) + 1;
-  }
-
-  static int32_t bucketOf(double code, int32_t buckets) {
-    return static_cast<int32_t>(std::clamp(code, 0.0, 2e9)) % buckets;
   }
 
   const Search& search_;

@@ -69,7 +69,7 @@ describe('the search returns exactly the neighbors of the scalar oracle', () => 
 
   test('with category columns, of few levels or many', () => {
     const mismatches = fc.constantFrom(0, 1e-9, 0.3, 1, 50, 1e30);
-    const levels = fc.array(fc.constantFrom(1, 2, 5, 17, 10_000), { minLength: 1, maxLength: 8 });
+    const levels = fc.array(fc.constantFrom(1, 2, 5, 14, 15, 16, 17, 10_000), { minLength: 1, maxLength: 8 });
     fc.assert(
       fc.property(rowCounts, fc.nat(6), levels, mismatches, fc.boolean(), (rows, numeric, sizes, mismatch, self) => {
         const matrix = matrixOf('gaussian', rows + 40, numeric + sizes.length, rows);
@@ -81,8 +81,18 @@ describe('the search returns exactly the neighbors of the scalar oracle', () => 
         const categories = { columns: sizes.length, mismatch };
         expectExact({ ...(self ? { rows: matrix } : divide(matrix, 40)), k: Math.min(rows, 3), categories });
       }),
-      { seed: 4, numRuns: 120 },
+      { seed: 4, numRuns: 300 },
     );
+  });
+
+  test('when a query has a category that no row has', () => {
+    const rows = matrixOf('gaussian', 60, 2);
+    const queries = matrixOf('gaussian', 60, 2, 2);
+    for (let row = 0; row < 60; row++) {
+      rows.data[2 * row + 1] = row % 3;
+      queries.data[2 * row + 1] = row % 20;
+    }
+    expectExact({ rows, queries, k: 2, categories: { columns: 1, mismatch: 1 } });
   });
 
   describe.each(Object.keys(shapes))('on %s', (shape) => {
