@@ -5,6 +5,7 @@ namespace counterweight {
 
 // Each in its own file beside this one.
 void exportMemory(Napi::Object exports);
+void exportRbf(Napi::Object exports);
 void exportSearch(Napi::Object exports);
 void exportSynthesis(Napi::Object exports);
 
@@ -21,6 +22,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("instructionSets", names);
   exports.Set("contract", kContract);
   exportMemory(exports);
+  exportRbf(exports);
   exportSearch(exports);
   exportSynthesis(exports);
   return exports;

@@ -27,6 +27,27 @@ Doubles whereDifferent(Doubles a, Doubles b, Doubles value) {
 }
 uint32_t atMost(Doubles a, Doubles b) { return _mm256_movemask_pd(_mm256_cmp_pd(a.lanes, b.lanes, _CMP_LE_OQ)); }
 
+struct Floats {
+  static constexpr int kLanes = 8;
+  __m256 lanes;
+
+  static Floats load(const float* from) { return {_mm256_loadu_ps(from)}; }
+  static Floats splat(float value) { return {_mm256_set1_ps(value)}; }
+  void store(float* to) const { _mm256_storeu_ps(to, lanes); }
+};
+
+Floats operator+(Floats a, Floats b) { return {_mm256_add_ps(a.lanes, b.lanes)}; }
+Floats operator-(Floats a, Floats b) { return {_mm256_sub_ps(a.lanes, b.lanes)}; }
+Floats operator*(Floats a, Floats b) { return {_mm256_mul_ps(a.lanes, b.lanes)}; }
+Floats lesser(Floats a, Floats b) { return {_mm256_min_ps(a.lanes, b.lanes)}; }
+Floats greater(Floats a, Floats b) { return {_mm256_max_ps(a.lanes, b.lanes)}; }
+Floats whereDifferent(Floats a, Floats b, Floats value) {
+  return {_mm256_and_ps(_mm256_cmp_ps(a.lanes, b.lanes, _CMP_NEQ_UQ), value.lanes)};
+}
+Floats lowBitsAsExponent(Floats a) {
+  return {_mm256_castsi256_ps(_mm256_slli_epi32(_mm256_castps_si256(a.lanes), 23))};
+}
+
 struct Ints {
   static constexpr int kLanes = 8;
   __m256i lanes;

@@ -32,6 +32,27 @@ Doubles whereDifferent(Doubles a, Doubles b, Doubles value) {
 }
 uint32_t atMost(Doubles a, Doubles b) { return _mm512_cmp_pd_mask(a.lanes, b.lanes, _CMP_LE_OQ); }
 
+struct Floats {
+  static constexpr int kLanes = 16;
+  __m512 lanes;
+
+  static Floats load(const float* from) { return {_mm512_loadu_ps(from)}; }
+  static Floats splat(float value) { return {_mm512_set1_ps(value)}; }
+  void store(float* to) const { _mm512_storeu_ps(to, lanes); }
+};
+
+Floats operator+(Floats a, Floats b) { return {_mm512_add_ps(a.lanes, b.lanes)}; }
+Floats operator-(Floats a, Floats b) { return {_mm512_sub_ps(a.lanes, b.lanes)}; }
+Floats operator*(Floats a, Floats b) { return {_mm512_mul_ps(a.lanes, b.lanes)}; }
+Floats lesser(Floats a, Floats b) { return {_mm512_min_ps(a.lanes, b.lanes)}; }
+Floats greater(Floats a, Floats b) { return {_mm512_max_ps(a.lanes, b.lanes)}; }
+Floats whereDifferent(Floats a, Floats b, Floats value) {
+  return {_mm512_maskz_mov_ps(_mm512_cmp_ps_mask(a.lanes, b.lanes, _CMP_NEQ_UQ), value.lanes)};
+}
+Floats lowBitsAsExponent(Floats a) {
+  return {_mm512_castsi512_ps(_mm512_slli_epi32(_mm512_castps_si512(a.lanes), 23))};
+}
+
 struct Ints {
   static constexpr int kLanes = 16;
   __m512i lanes;

@@ -4,6 +4,8 @@
 
 #ifdef COUNTERWEIGHT_X64
 #include <emmintrin.h>
+#else
+#include <cstring>
 #endif
 
 namespace counterweight {
@@ -32,6 +34,25 @@ Doubles whereDifferent(Doubles a, Doubles b, Doubles value) {
   return {_mm_and_pd(_mm_cmpneq_pd(a.lanes, b.lanes), value.lanes)};
 }
 uint32_t atMost(Doubles a, Doubles b) { return _mm_movemask_pd(_mm_cmple_pd(a.lanes, b.lanes)); }
+
+struct Floats {
+  static constexpr int kLanes = 4;
+  __m128 lanes;
+
+  static Floats load(const float* from) { return {_mm_loadu_ps(from)}; }
+  static Floats splat(float value) { return {_mm_set1_ps(value)}; }
+  void store(float* to) const { _mm_storeu_ps(to, lanes); }
+};
+
+Floats operator+(Floats a, Floats b) { return {_mm_add_ps(a.lanes, b.lanes)}; }
+Floats operator-(Floats a, Floats b) { return {_mm_sub_ps(a.lanes, b.lanes)}; }
+Floats operator*(Floats a, Floats b) { return {_mm_mul_ps(a.lanes, b.lanes)}; }
+Floats lesser(Floats a, Floats b) { return {_mm_min_ps(a.lanes, b.lanes)}; }
+Floats greater(Floats a, Floats b) { return {_mm_max_ps(a.lanes, b.lanes)}; }
+Floats whereDifferent(Floats a, Floats b, Floats value) {
+  return {_mm_and_ps(_mm_cmpneq_ps(a.lanes, b.lanes), value.lanes)};
+}
+Floats lowBitsAsExponent(Floats a) { return {_mm_castsi128_ps(_mm_slli_epi32(_mm_castps_si128(a.lanes), 23))}; }
 
 struct Ints {
   static constexpr int kLanes = 4;
@@ -69,6 +90,29 @@ Doubles lesser(Doubles a, Doubles b) { return a.lane < b.lane ? a : b; }
 Doubles greater(Doubles a, Doubles b) { return a.lane > b.lane ? a : b; }
 Doubles whereDifferent(Doubles a, Doubles b, Doubles value) { return {a.lane != b.lane ? value.lane : 0}; }
 uint32_t atMost(Doubles a, Doubles b) { return a.lane <= b.lane; }
+
+struct Floats {
+  static constexpr int kLanes = 1;
+  float lane;
+
+  static Floats load(const float* from) { return {*from}; }
+  static Floats splat(float value) { return {value}; }
+  void store(float* to) const { *to = lane; }
+};
+
+Floats operator+(Floats a, Floats b) { return {a.lane + b.lane}; }
+Floats operator-(Floats a, Floats b) { return {a.lane - b.lane}; }
+Floats operator*(Floats a, Floats b) { return {a.lane * b.lane}; }
+Floats lesser(Floats a, Floats b) { return {a.lane < b.lane ? a.lane : b.lane}; }
+Floats greater(Floats a, Floats b) { return {a.lane > b.lane ? a.lane : b.lane}; }
+Floats whereDifferent(Floats a, Floats b, Floats value) { return {a.lane != b.lane ? value.lane : 0}; }
+Floats lowBitsAsExponent(Floats a) {
+  uint32_t bits;
+  std::memcpy(&bits, &a.lane, sizeof bits);
+  bits <<= 23;
+  std::memcpy(&a.lane, &bits, sizeof bits);
+  return a;
+}
 
 // Unsigned, so that sums wrap as they do in a vector.
 struct Ints {

@@ -40,6 +40,22 @@ struct Passed {
   int32_t halfGap;   // Half of their squared distance on the grid, less 1 at most.
 };
 
+// Rows of `width` floats: `numeric` cells, then category codes, then half of the squared length of those cells.
+// The kernel of two rows is 2 ^ -(half of their squared distance + `mismatch` for each code that differs).
+struct RbfSpace {
+  size_t width;
+  size_t numeric;
+  float mismatch;
+};
+
+struct RbfLoops {
+  size_t panelWidth;  // Queries in a panel, which is stored column by column.
+
+  // Adds, to the sum of each query of a panel, its kernel with each center times that center's coefficient.
+  void (*addPanelSums)(const RbfSpace&, const float* centers, const float* coefficients, size_t count,
+                       const float* panel, double* sums);
+};
+
 struct SearchLoops {
   int lanes;       // Doubles in a vector.
   int panelWidth;  // Rows in a packed panel.
@@ -77,6 +93,7 @@ struct RowLoops {
 
 struct Loops {
   const char* name;
+  RbfLoops rbf;
   SearchLoops search;
   RowLoops rows;
 };

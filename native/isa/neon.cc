@@ -30,6 +30,25 @@ uint32_t atMost(Doubles a, Doubles b) {
   return static_cast<uint32_t>(vaddvq_u64(vandq_u64(vcleq_f64(a.lanes, b.lanes), vld1q_u64(bits))));
 }
 
+struct Floats {
+  static constexpr int kLanes = 4;
+  float32x4_t lanes;
+
+  static Floats load(const float* from) { return {vld1q_f32(from)}; }
+  static Floats splat(float value) { return {vdupq_n_f32(value)}; }
+  void store(float* to) const { vst1q_f32(to, lanes); }
+};
+
+Floats operator+(Floats a, Floats b) { return {vaddq_f32(a.lanes, b.lanes)}; }
+Floats operator-(Floats a, Floats b) { return {vsubq_f32(a.lanes, b.lanes)}; }
+Floats operator*(Floats a, Floats b) { return {vmulq_f32(a.lanes, b.lanes)}; }
+Floats lesser(Floats a, Floats b) { return {vminq_f32(a.lanes, b.lanes)}; }
+Floats greater(Floats a, Floats b) { return {vmaxq_f32(a.lanes, b.lanes)}; }
+Floats whereDifferent(Floats a, Floats b, Floats value) {
+  return {vbslq_f32(vceqq_f32(a.lanes, b.lanes), vdupq_n_f32(0), value.lanes)};
+}
+Floats lowBitsAsExponent(Floats a) { return {vreinterpretq_f32_u32(vshlq_n_u32(vreinterpretq_u32_f32(a.lanes), 23))}; }
+
 struct Ints {
   static constexpr int kLanes = 4;
   int32x4_t lanes;

@@ -1,0 +1,2 @@
+export { BATCH, linearLoss } from '../kernels/linear';
+export { reserve, reset } from '../memory';

@@ -1,0 +1,18 @@
+import { softmax } from './calibration.js';
+
+/** Two classes need one margin, that of class 1. More need one each. */
+export function countMargins(classes: number): number {
+  return classes === 2 ? 1 : classes;
+}
+
+/** Scores from the margins of every row, which are taken as logits. */
+export function scoresFromMargins(margins: readonly Float64Array[]): Float64Array {
+  const classes = Math.max(2, margins.length);
+  const first = classes - margins.length;
+  const scores = new Float64Array(margins[0].length * classes);
+  for (let row = 0, at = 0; at < scores.length; row++, at += classes) {
+    for (let code = first; code < classes; code++) scores[at + code] = margins[code - first][row];
+    softmax(scores, at, classes);
+  }
+  return scores;
+}

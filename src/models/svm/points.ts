@@ -1,0 +1,44 @@
+import type { Points } from '../../backend/rbf.js';
+import { allocate } from '../../core/allocate.js';
+import type { Matrix } from '../../data/matrix.js';
+
+/**
+ * Standardized rows, laid out so that the kernel is exp(−gamma × squared distance). Two categories that differ add 2 to
+ * that distance, as their one-hot forms would.
+ */
+export function pointsOf({ data, rows, columns }: Matrix<Float32Array>, numeric: number, gamma: number): Points {
+  const mismatch = 2 * gamma * Math.LOG2E;
+  const factor = Math.sqrt(mismatch);
+  const cells = allocate(Float32Array, rows * (columns + 1), 'a working copy of the rows');
+  for (let row = 0, from = 0, to = 0; row < rows; row++) {
+    // This rounds as the kernels' dot product does, so that a row's kernel with its copy is exactly 1.
+    let squares = 0;
+    for (let column = 0; column < numeric; column++) {
+      const cell = Math.fround(data[from++] * factor);
+      cells[to++] = cell;
+      squares = Math.fround(squares + Math.fround(cell * cell));
+    }
+    for (let column = numeric; column < columns; column++) cells[to++] = data[from++];
+    cells[to++] = squares / 2;
+  }
+  return { data: cells, rows, columns: columns + 1, numeric, mismatch };
+}
+
+export function pickPoints({ data, columns, numeric, mismatch }: Points, rows: Int32Array): Points {
+  const picked = new Float32Array(rows.length * columns);
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * columns, end = from + columns; from < end; from++) picked[to++] = data[from];
+  }
+  return { data: picked, rows: rows.length, columns, numeric, mismatch };
+}
+
+/** 1 ÷ the summed variances of the inputs, which puts a typical pair of rows at a kernel of e⁻². */
+export function usualGamma(cells: Matrix<Float32Array>, scales: Float64Array, inputs: number): number {
+  const { data, rows, columns } = cells;
+  const counts = new Int32Array(inputs);
+  for (let row = 0; row < rows; row++) {
+    for (let column = scales.length; column < columns; column++) counts[data[row * columns + column]]++;
+  }
+  const numbers = scales.filter((scale) => scale > 0).length;
+  return 1 / (counts.reduce((sum, size) => sum + (size / rows) * (1 - size / rows), numbers) || 1);
+}
