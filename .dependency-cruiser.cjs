@@ -2,7 +2,7 @@
 const layers = [
   ['core'],
   ['data'],
-  ['weights', 'losses', 'metrics', 'batches', 'splits'],
+  ['weights', 'losses', 'metrics', 'calibration', 'batches', 'splits'],
   ['backend', 'pool'],
   ['neighbors', 'trees', 'image'],
   ['models', 'text'],

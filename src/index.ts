@@ -2,8 +2,19 @@
 export { type BackendInfo, type BackendName, backendInfo } from './backend/backend.js';
 export type { RunOptions } from './backend/run.js';
 export type { Neighbors } from './backend/search.js';
+// Batches
+export type { Batches, BatchOptions, Epoch, Shard } from './batches/batches.js';
+export { classBalancedBatches } from './batches/class-balanced.js';
+export { labelShuffling } from './batches/label-shuffling.js';
+export { undersampledBatches } from './batches/undersampled.js';
+export { weightedBatches } from './batches/weighted.js';
+// Calibration
+export { calibrate } from './calibration/calibrate.js';
+export type { Calibrator } from './calibration/calibrator.js';
+export { isotonicCalibration } from './calibration/isotonic.js';
+export { plattScaling } from './calibration/platt.js';
+export { priorCorrection } from './calibration/prior.js';
 export { CounterweightError, type ErrorCode } from './core/errors.js';
-
 // Data
 export type { ArrowTable } from './data/arrow.js';
 export type { ColumnName } from './data/columns.js';
@@ -13,8 +24,39 @@ export type { Label, LabelArray } from './data/labels.js';
 export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
 export type { Records } from './data/records.js';
+export type { ClassScores, Scores } from './data/scores.js';
+// Losses
+export { adjustLogits } from './losses/adjust-logits.js';
+export { expectedCostLoss } from './losses/expected-cost.js';
+export { focalLoss, weightedCrossEntropy } from './losses/focal.js';
+export type { Loss } from './losses/loss.js';
+// Metrics
+export type { Average } from './metrics/average.js';
+export { confusionMatrix } from './metrics/confusion-matrix.js';
+export { type PrecisionRecallCurve, precisionRecallCurve, type RocCurve, rocCurve } from './metrics/curves.js';
+export {
+  accuracy,
+  balancedAccuracy,
+  f1,
+  fBeta,
+  geometricMean,
+  indexOfBalancedAccuracy,
+  matthews,
+  meanIou,
+  precision,
+  recall,
+  specificity,
+} from './metrics/label-metrics.js';
+export { brier, logLoss } from './metrics/probability.js';
+export { averagePrecision, precisionAtK, recallAtFalsePositiveRate, rocAuc } from './metrics/ranking.js';
+export { type ClassificationReport, classificationReport, type ReportRow } from './metrics/report.js';
+export type { ScoreMetricOptions } from './metrics/scored.js';
+export type { LabelMetricOptions } from './metrics/tally.js';
+export { bestThreshold, type Threshold, type ThresholdOptions } from './metrics/threshold.js';
+
 // Models
 export type { Column } from './models/columns.js';
+
 export { type CustomLearner, customLearner, type EncodedData } from './models/custom.js';
 export type { Decision } from './models/decision.js';
 export type { Description } from './models/description.js';
@@ -31,3 +73,15 @@ export { randomUndersample } from './samplers/random-undersample.js';
 export type { Sampler } from './samplers/sampler.js';
 export { smote } from './samplers/smote.js';
 export type { Target } from './samplers/target.js';
+// Weights and costs
+export {
+  type ClassWeightOptions,
+  type ClassWeights,
+  classCounts,
+  classWeights,
+  sampleWeights,
+} from './weights/class-weights.js';
+export type { ClassMatrix, Costs, CostVectors } from './weights/costs.js';
+export { cheapestClass, expectedCost, totalCost, weightsFromCosts } from './weights/decisions.js';
+export { costsFromConfusion, costsFromCounts } from './weights/derive-costs.js';
+export type { PerClass } from './weights/per-class.js';

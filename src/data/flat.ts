@@ -5,7 +5,7 @@ import { decodeCell, layOut, type Roles } from './columns.js';
 import { allocateMatrix, holdsIntegers, isNumericArray, type Matrix, pickRows, rangeOf } from './matrix.js';
 import { type Block, type Features, finishReading, numericColumns } from './source.js';
 
-function checkMatrix({ data, rows, columns }: Record<string, unknown>, name: string): Matrix {
+export function checkMatrix({ data, rows, columns }: Record<string, unknown>, name: string): Matrix {
   if (!isNumericArray(data)) {
     fail(
       'INVALID_DATA',

@@ -1,0 +1,91 @@
+import { count, fail, show } from '../core/errors.js';
+import { isPlainObject, structured } from '../core/options.js';
+import { classesOfColumns, isClassList, numberedClasses, recode } from '../data/classes.js';
+import type { Label, Labels } from '../data/labels.js';
+import type { Matrix } from '../data/matrix.js';
+import { type ClassScores, NOT_NEGATIVE, readScores } from '../data/scores.js';
+
+/** Costs or counts, with a row for each true class and a column for each predicted one. */
+export interface ClassMatrix<Class extends Label = Label> {
+  readonly classes: readonly Class[];
+  readonly values: number[][];
+}
+
+/** What each prediction would cost, with a row for each row of the data and a column for each class. */
+export interface CostVectors<Class extends Label = Label> {
+  readonly classes?: readonly Class[];
+  readonly vectors: ClassScores;
+}
+
+/** A cost matrix, with its classes or bare, or a cost vector for each row. */
+export type Costs<Class extends Label = Label> = ClassMatrix<Class> | ClassScores | CostVectors<Class>;
+
+/** `Costs`, checked. Each row of `table` is a cost vector: that of a true class or, if `perRow`, of a row. */
+export interface CostTable {
+  readonly classes: readonly Label[] | undefined;
+  readonly table: Matrix<Float64Array>;
+  readonly perRow: boolean;
+}
+
+export const costsOption = /* @__PURE__ */ structured<Costs | undefined>({
+  about: 'The cost of each mistake. Rows are true classes, and columns are predictions.',
+  expected: 'a cost matrix, { classes, values } or { vectors }',
+  accepts: (value) => typeof value === 'object' && value !== null,
+});
+
+/** Checks a square matrix, with its classes or bare, or cost vectors. */
+export function readTable(given: unknown, name: string): CostTable {
+  const wrapped = isPlainObject(given) && ('values' in given || 'vectors' in given);
+  const { classes, values, vectors }: Record<string, unknown> = wrapped ? given : { values: given };
+  const perRow = vectors !== undefined;
+  const table = readScores(vectors ?? values, name, NOT_NEGATIVE);
+  if (!perRow && table.rows !== table.columns) {
+    const shape = `${count(table.rows, 'row')} of ${count(table.columns, 'column')}`;
+    fail('INVALID_DATA', `${name} has ${shape}, but it needs a row and a column for each class.`);
+  }
+  if (classes !== undefined && !(isClassList(classes) && classes.length === table.columns)) {
+    fail('INVALID_LABELS', `${name}.classes must list ${count(table.columns, 'distinct label')}, one for each column.`);
+  }
+  return { classes, table, perRow };
+}
+
+export function readCosts(costs: unknown): CostTable {
+  const read = readTable(costs, 'costs');
+  const { data, columns } = read.table;
+  for (let code = 0; code < columns && !read.perRow; code++) {
+    const cost = data[code * columns + code];
+    if (cost === 0) continue;
+    const remedy = 'Subtract it from its row or, if each row of the data has costs of its own, pass { vectors }.';
+    fail('INVALID_DATA', `costs[${code}][${code}] is ${show(cost)}, but a right prediction must cost 0. ${remedy}`);
+  }
+  return read;
+}
+
+export function classesOrNumbers({ classes, table }: CostTable): readonly Label[] {
+  return classes ?? numberedClasses(table.columns);
+}
+
+/** Labeled rows with their costs. Predicting class k for a row costs `data[start(row) + k]`. */
+export interface CostedRows {
+  /** Coded by the columns of the costs. */
+  readonly labels: Labels;
+  readonly data: Float64Array;
+  start(row: number): number;
+}
+
+/** Gives each row its cost vector, which makes a matrix a special case of vectors. Recodes `labels` in place. */
+export function costRows({ classes, table, perRow }: CostTable, labels: Labels): CostedRows {
+  const { data, rows, columns } = table;
+  const { codes } = labels;
+  if (perRow && rows !== codes.length) {
+    fail(
+      'INVALID_DATA',
+      `costs has ${count(rows, 'vector')}, but y has ${count(codes.length, 'row')}. Give one for each.`,
+    );
+  }
+  return {
+    labels: recode(labels, classesOfColumns(labels.classes, columns, classes, 'costs')),
+    data,
+    start: (row) => (perRow ? row : codes[row]) * columns,
+  };
+}
