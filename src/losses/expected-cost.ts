@@ -1,15 +1,14 @@
 import { within } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
-import { classesOfColumns } from '../data/classes.js';
 import type { LabelArray } from '../data/labels.js';
 import type { Scores } from '../data/scores.js';
-import { type Costs, costRows, readCosts } from '../weights/costs.js';
+import { alignCosts, type Costs, costRows, readCosts } from '../weights/costs.js';
 import { softmax } from './logistic.js';
 import { type Loss, lossOptions, readLossInput, reduceLoss } from './loss.js';
 
 /**
  * The cost of each prediction times its probability, summed, from logits. It is not convex, so Newton steps need
- * `minHessian`. The logits' columns are in the order of the costs'.
+ * `minHessian`.
  *
  * @example
  * const { value, gradient, hessian } = expectedCostLoss(y, logits, [[0, 1], [20, 0]]);
@@ -23,9 +22,9 @@ export function expectedCostLoss<Logits extends Scores>(
   return within('expectedCostLoss', () => {
     const settings = readOptions(lossOptions, options);
     const table = readCosts(costs);
-    const input = readLossInput(y, logits, table.classes ?? settings.classes, settings.positive);
-    const classes = classesOfColumns([], table.table.columns, input.labels.classes, 'costs');
-    const { data, start } = costRows({ ...table, classes }, input.labels);
+    const input = readLossInput(y, logits, settings.classes ?? table.classes, settings.positive);
+    const listed = table.classes ? settings.classes : input.labels.classes;
+    const { data, start } = costRows(alignCosts(table, listed, input.logits.columns), input.labels);
     return reduceLoss(logits, input, settings, (rowLogits, row, gradient, hessian) => {
       const at = start(row);
       const shares = hessian;

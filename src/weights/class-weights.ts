@@ -37,7 +37,7 @@ function sizesPerMask({ codes, counts }: Labels, maskSize: number): number[] {
 }
 
 /** A weight for each class code. The ignored class, and any without rows, takes no part and gets 0. */
-function weighClasses(labels: Labels, given: ClassWeightOptions = {}): Float64Array {
+export function weighClasses(labels: Labels, given: ClassWeightOptions = {}): Float64Array {
   const settings: Settings<typeof options> = readOptions(options, given);
   const owners = { boost: 'boost', beta: 'effective', maskSize: 'medianFrequency' } as const;
   for (const [name, scheme] of Object.entries(owners)) {

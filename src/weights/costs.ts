@@ -1,7 +1,7 @@
 import { count, fail, show } from '../core/errors.js';
 import { isPlainObject, structured } from '../core/options.js';
 import { classesOfColumns, isClassList, numberedClasses, recode } from '../data/classes.js';
-import type { Label, Labels } from '../data/labels.js';
+import { type Label, type Labels, showClasses } from '../data/labels.js';
 import type { Matrix } from '../data/matrix.js';
 import { type ClassScores, NOT_NEGATIVE, readScores } from '../data/scores.js';
 
@@ -63,6 +63,30 @@ export function readCosts(costs: unknown): CostTable {
 
 export function classesOrNumbers({ classes, table }: CostTable): readonly Label[] {
   return classes ?? numberedClasses(table.columns);
+}
+
+/**
+ * The costs in the order of the scores' columns, which `listed` names. Columns ascend everywhere else, so where the
+ * costs' classes do not, either order could be meant, and more than one column of scores needs `listed`.
+ */
+export function alignCosts(costs: CostTable, listed: readonly Label[] | undefined, scoreColumns: number): CostTable {
+  const { classes, table, perRow } = costs;
+  if (listed === undefined) {
+    if (scoreColumns === 1 || !classes?.some((label, code) => label < classes[code - 1])) return costs;
+    const remedy = 'Say which class each column of scores stands for, with the option "classes".';
+    fail('INVALID_OPTION', `the classes of costs, ${showClasses(classes)}, are not in ascending order. ${remedy}`);
+  }
+  const order = listed.map((label, code) => classes?.indexOf(label) ?? code);
+  const size = table.columns;
+  if (order.length !== size || order.includes(-1)) {
+    const has = classes ? `the classes ${showClasses(classes)}` : count(size, 'column');
+    fail('INVALID_DATA', `costs has ${has}, but the classes are ${showClasses(listed)}.`);
+  }
+  const data = table.data.map((_, cell) => {
+    const row = Math.floor(cell / size);
+    return table.data[(perRow ? row : order[row]) * size + order[cell % size]];
+  });
+  return { classes: listed, table: { ...table, data }, perRow };
 }
 
 /** Labeled rows with their costs. Predicting class k for a row costs `data[start(row) + k]`. */

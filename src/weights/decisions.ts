@@ -1,6 +1,6 @@
 import { fail, within } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
-import { positiveOption, readLabelPair, readLabels, recode } from '../data/classes.js';
+import { classesOption, positiveOption, readLabelPair, readLabels, recode } from '../data/classes.js';
 import type { Label, LabelArray } from '../data/labels.js';
 import type { Matrix } from '../data/matrix.js';
 import {
@@ -12,7 +12,7 @@ import {
   sumOf,
   weightsOption,
 } from '../data/scores.js';
-import { type Costs, type CostVectors, classesOrNumbers, costRows, readCosts } from './costs.js';
+import { alignCosts, type Costs, type CostVectors, classesOrNumbers, costRows, readCosts } from './costs.js';
 
 /** Each row's cheapest column, the first among equals. With a cost `matrix`, the rows are probabilities. */
 export function cheapestCodes({ data, rows, columns }: Matrix, matrix?: Float64Array): Int32Array {
@@ -32,7 +32,7 @@ export function cheapestCodes({ data, rows, columns }: Matrix, matrix?: Float64A
   return codes;
 }
 
-const cheapestOptions = { positive: positiveOption };
+const cheapestOptions = { positive: positiveOption, classes: classesOption };
 
 /**
  * The prediction with the least expected cost for each row (Elkan 2001), the first class among equals. Cost vectors
@@ -50,26 +50,24 @@ export function cheapestClass<Class extends Label = number>(
 ): Class[];
 export function cheapestClass(first: Scores | CostVectors, second?: Costs, options?: unknown): Label[] {
   return within('cheapestClass', () => {
-    const { positive } = readOptions(cheapestOptions, options);
+    const settings = readOptions(cheapestOptions, options);
     const alone = second === undefined;
     if (alone ? !('vectors' in Object(first)) : 'vectors' in Object(second)) {
       fail('INVALID_DATA', 'give probabilities and a cost matrix, or { vectors } alone.');
     }
-    const costs = readCosts(alone ? first : second);
+    const given = alone ? undefined : readScores(first, 'probabilities', PROBABILITY);
+    const costs = alignCosts(readCosts(alone ? first : second), settings.classes, given?.columns ?? 1);
     const classes = classesOrNumbers(costs);
-    const codes = alone
-      ? cheapestCodes(costs.table)
-      : cheapestCodes(
-          spreadProbabilities(readScores(first, 'probabilities', PROBABILITY), classes, positive),
-          costs.table.data,
-        );
+    const codes = given
+      ? cheapestCodes(spreadProbabilities(given, classes, settings.positive), costs.table.data)
+      : cheapestCodes(costs.table);
     const chosen = new Array<Label>(codes.length);
     for (let row = 0; row < codes.length; row++) chosen[row] = classes[codes[row]];
     return chosen;
   });
 }
 
-const totalOptions = { weights: weightsOption };
+const totalOptions = { weights: weightsOption, classes: classesOption };
 
 /** The summed cost of the predictions. */
 export function totalCost(
@@ -80,7 +78,7 @@ export function totalCost(
 ): number {
   return within('totalCost', () => {
     const settings = readOptions(totalOptions, options);
-    const table = readCosts(costs);
+    const table = alignCosts(readCosts(costs), settings.classes, 1);
     const [truth, guess] = readLabelPair(y, predicted, table.classes);
     const weights = readWeights(settings.weights, y.length);
     const { labels, data, start } = costRows(table, truth);
@@ -91,7 +89,7 @@ export function totalCost(
   });
 }
 
-const expectedOptions = { weights: weightsOption, positive: positiveOption };
+const expectedOptions = { ...cheapestOptions, weights: weightsOption };
 
 /** The mean cost of a row, if its prediction were drawn from its probabilities. */
 export function expectedCost(
@@ -102,9 +100,10 @@ export function expectedCost(
 ): number {
   return within('expectedCost', () => {
     const settings = readOptions(expectedOptions, options);
-    const { labels, data, start } = costRows(readCosts(costs), readLabels(y));
+    const seen = readLabels(y);
     const weights = readWeights(settings.weights, y.length);
     const given = readScores(probabilities, 'probabilities', PROBABILITY, y.length);
+    const { labels, data, start } = costRows(alignCosts(readCosts(costs), settings.classes, given.columns), seen);
     const { data: shares, rows, columns } = spreadProbabilities(given, labels.classes, settings.positive);
     let total = 0;
     for (let row = 0; row < rows; row++) {

@@ -1,0 +1,106 @@
+import type { Tensor } from '@tensorflow/tfjs';
+import { type Batches, batchOptions, shardOptions } from '../batches/batches.js';
+import { classBalancedBatches } from '../batches/class-balanced.js';
+import { fail, within } from '../core/errors.js';
+import { choice, type Given, integer, readOptions, type Settings, structured } from '../core/options.js';
+import { checkCells } from '../data/cells.js';
+import { classesOption, positiveCode, positiveOption, readLabels, recode } from '../data/classes.js';
+import { checkMatrix } from '../data/flat.js';
+import type { Label, LabelArray, Labels } from '../data/labels.js';
+import { type Matrix, pickRows } from '../data/matrix.js';
+import { checkPerRow } from '../data/per-row.js';
+import { type ClassScores, FINITE, readScores } from '../data/scores.js';
+import { epochDataset, epochOptions, type ShapedArray, type TrainingDataset } from './epoch-dataset.js';
+import { checkTf, type Tf } from './tf.js';
+
+const options = {
+  batchSize: integer({ about: 'The rows in a class-balanced batch. By default, 32.', min: 1 }),
+  seed: batchOptions.seed,
+  batches: structured<Batches | undefined>({
+    about: 'Other batches over the same labels, in place of "batchSize" and "seed".',
+    expected: 'the result of labelShuffling(y, …) or another batch method',
+    accepts: (value) => typeof Object(value).epoch === 'function',
+  }),
+  labels: choice(['oneHot', 'binary', 'index'], {
+    about: 'A column for each class, one column of 0 and 1, or the class’s index. With "positive", binary by default.',
+  }),
+  positive: positiveOption,
+  classes: classesOption,
+  ...shardOptions,
+  ...epochOptions,
+};
+
+export type DatasetOptions = Given<typeof options>;
+
+/** The rows as a matrix, and the shape of one row. */
+function readInputs(x: unknown): { matrix: Matrix; rowShape: number[] } {
+  const { data, shape, dataSync } = Object(x);
+  if (!Array.isArray(shape)) {
+    const matrix = data === undefined ? readScores(x, 'x', FINITE) : checkMatrix(Object(x), 'x');
+    return { matrix, rowShape: [matrix.columns] };
+  }
+  const [rows, ...rowShape]: number[] = shape;
+  const columns = rowShape.reduce((a, b) => a * b, 1);
+  return { matrix: checkMatrix({ data: dataSync?.call(x) ?? data, rows, columns }, 'x'), rowShape };
+}
+
+function targetsOf({ classes, codes }: Labels, settings: Settings<typeof options>): (rows: Int32Array) => ShapedArray {
+  const { positive, labels = positive === undefined ? 'oneHot' : 'binary' } = settings;
+  if (labels !== 'oneHot') {
+    const flagged = labels === 'binary' ? positiveCode(classes, positive) : undefined;
+    const target = (row: number) => (flagged === undefined ? codes[row] : Number(codes[row] === flagged));
+    return (rows) => ({ data: rows.map(target), shape: [rows.length, 1] });
+  }
+  return (rows) => {
+    const data = new Uint8Array(rows.length * classes.length);
+    for (let i = 0; i < rows.length; i++) data[i * classes.length + codes[rows[i]]] = 1;
+    return { data, shape: [rows.length, classes.length] };
+  };
+}
+
+/**
+ * A dataset of class-balanced batches, drawn afresh each epoch. `classes` lists the labels in the order of the one-hot
+ * columns. The rows stay where they lie, in their own element type.
+ *
+ * @example
+ * await model.fitDataset(balancedDataset(tf, { x, y }, { batchSize: 64, seed: 7 }), { epochs: 10 });
+ */
+export function balancedDataset(
+  tf: Tf,
+  data: { readonly x: ClassScores | ShapedArray | Tensor; readonly y: LabelArray },
+  given?: DatasetOptions,
+): TrainingDataset & { readonly classes: readonly Label[]; readonly seed: number } {
+  return within('balancedDataset', () => {
+    checkTf(tf);
+    const settings = readOptions(options, given);
+    const { batchSize, seed, worker, workers, initialEpoch } = settings;
+    const { x, y, weights } = Object(data);
+    if (weights !== undefined) fail('INVALID_DATA', 'the data has weights, which TensorFlow.js would silently ignore.');
+    const { matrix, rowShape } = readInputs(x);
+    if (checkCells(matrix, 'x') > 0) fail('INVALID_DATA', 'x has missing cells, which would make every weight NaN.');
+    checkPerRow(y, 'y', matrix.rows);
+    const seen = readLabels(y);
+    const labels = settings.classes ? recode(seen, settings.classes) : seen;
+
+    if (settings.batches && (batchSize ?? seed) !== undefined) {
+      fail('INVALID_OPTION', 'option "batches" has its own "batchSize" and "seed". Leave these out.');
+    }
+    const batches = settings.batches ?? classBalancedBatches(y as LabelArray, { batchSize: batchSize ?? 32, seed });
+    if (batches.rows !== y.length) {
+      fail('INVALID_OPTION', `"batches" was made for ${batches.rows} labels, but y has ${y.length}.`);
+    }
+    // Refuses a bad shard now, and not in the middle of `fitDataset`.
+    batches.epoch(initialEpoch, { worker, workers });
+
+    const targets = targetsOf(labels, settings);
+    function* batchesOf(epoch: number) {
+      for (const rows of batches.epoch(epoch, { worker, workers })) {
+        yield { xs: { data: pickRows(matrix, rows).data, shape: [rows.length, ...rowShape] }, ys: targets(rows) };
+      }
+    }
+    return Object.assign(epochDataset(tf, batchesOf, { initialEpoch }), {
+      classes: labels.classes,
+      seed: batches.seed,
+    });
+  });
+}
