@@ -59,8 +59,13 @@ function runSection(name: string, section: Section): void {
       whole &&= wanted;
       return wanted;
     },
-    node: (task, source, backend) =>
-      measure(source, backend !== 'native' || nativeError === undefined, nodeCommand, { section: name, task, backend }),
+    node: (task, source, backend, effort) =>
+      measure(source, backend !== 'native' || nativeError === undefined, nodeCommand, {
+        section: name,
+        task,
+        backend,
+        ...effort,
+      }),
     python: (peer, source) => measure(source, python !== undefined, pythonCommand, peer),
   };
 

@@ -16,7 +16,7 @@ function typedBytes(value: unknown): number {
   return Object.values(value).reduce((sum, part) => sum + typedBytes(part), 0);
 }
 
-const { section, task, saved, backend } = JSON.parse(process.argv[2]);
+const { section, task, saved, backend, brief, once } = JSON.parse(process.argv[2]);
 const { tasks }: Section = (await import(`./sections/${section}.ts`)).default;
 const idle = resident('VmRSS');
 const input = load(saved);
@@ -27,19 +27,24 @@ const outputBytes = typedBytes(await call());
 const firstSeconds = (performance.now() - start) / 1000;
 const peakBytes = resident('VmHWM') - idle || undefined;
 
-const slow = firstSeconds > 2;
-const bench = new Bench({
-  warmup: !slow,
-  warmupTime: 300,
-  warmupIterations: 1,
-  time: 1500,
-  iterations: slow ? 3 : 5,
-  throws: true,
-});
-const [{ result }] = await bench.add(task, call).run();
-if (result.state !== 'completed') throw new Error(`${task} did not complete`);
+async function medianSeconds(): Promise<number> {
+  const few = brief || firstSeconds > 2;
+  const time = brief ? 300 : 1500;
+  const bench = new Bench({
+    warmup: !few,
+    warmupTime: 300,
+    warmupIterations: 1,
+    time,
+    iterations: few ? 3 : 5,
+    throws: true,
+  });
+  const [{ result }] = await bench.add(task, call).run();
+  if (result.state !== 'completed') throw new Error(`${task} did not complete`);
+  return result.latency.p50 / 1000;
+}
+
 const measurement: Measurement = {
-  seconds: result.latency.p50 / 1000,
+  seconds: once ? firstSeconds : await medianSeconds(),
   peakBytes,
   inputBytes: typedBytes(input),
   outputBytes,

@@ -20,11 +20,17 @@ export interface PythonCall {
   readonly options?: Record<string, unknown>;
 }
 
+/** How long to repeat a call: 1.5 s by default, a third of a second if `brief`, and not at all if only its peak counts. */
+export interface Effort {
+  readonly brief?: boolean;
+  readonly once?: boolean;
+}
+
 /** Each measurement runs in a process of its own. It gives nothing if its file, its backend or Python is absent. */
 export interface Bench {
   wants(row: string): boolean;
   /** Times one of the section's `tasks`. */
-  node(task: string, source: Source, backend?: 'native' | 'wasm'): Measurement | undefined;
+  node(task: string, source: Source, backend?: 'native' | 'wasm', effort?: Effort): Measurement | undefined;
   python(peer: PythonCall, source: Source): Measurement | undefined;
 }
 

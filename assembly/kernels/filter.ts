@@ -98,13 +98,9 @@ function sweepAmong(queries: Side): void {
   }
 }
 
-/** Both sides are in the tree's order, so each block of queries starts at the block of rows likely nearest. */
 function sweepAcross(queries: Side, rows: Side): void {
-  const queryBlocks = divideUp(queries.indices.count, BLOCK);
-  const blocks = divideUp(rows.indices.count, BLOCK);
-  for (let queryBlock = 0; queryBlock < queryBlocks; queryBlock++) {
-    const nearest = <i32>((<i64>queryBlock * blocks) / queryBlocks);
-    for (let step = 0; step < blocks; step++) sweep(queries, queryBlock, rows, (nearest + step) % blocks);
+  for (let queryBlock = 0; queryBlock * BLOCK < queries.indices.count; queryBlock++) {
+    for (let block = 0; block * BLOCK < rows.indices.count; block++) sweep(queries, queryBlock, rows, block);
   }
 }
 

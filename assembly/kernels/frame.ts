@@ -13,7 +13,7 @@ const CENTERS_TRIED = 8;
 const WIDEST_LAYOUT = 1 << 20;
 const SMALLEST_LIMIT: f64 = 1e-140;
 const ROUNDING: f64 = 1 + 1e-9;
-const EXPONENTS = 2050;
+const RUNGS = 8194;
 
 /** The columns of a quantized row: the numeric ones, then a few for each category column, of which a code lights one. */
 export class Layout {
@@ -72,27 +72,27 @@ function distancesFrom(center: Span<f64>, cells: Span<f64>, indices: Indices): S
   return distances;
 }
 
-/** Radii are powers of two, named by their float64 exponent field. This is the smallest one above `length`. */
-function exponentAbove(length: f64): i32 {
-  return <i32>(reinterpret<u64>(length) >> 52) + 1;
+/** The lowest radius above `length`, on a ladder with four rungs to each doubling: the top 13 bits of a float64. */
+function rungAbove(length: f64): i32 {
+  return <i32>(reinterpret<u64>(length) >> 50) + 1;
 }
 
-/** A query is served by the radii from this exponent up to `endOfRadii`. */
+/** A query is served by the radii from this rung up to `endOfRadii`. */
 function startOfRadii(query: i32, fromCenter: f64): i32 {
-  return exponentAbove((fromCenter + sqrt(Lists.limit(query))) * ROUNDING);
+  return rungAbove((fromCenter + sqrt(Lists.limit(query))) * ROUNDING);
 }
 
 function endOfRadii(query: i32): i32 {
   const limit = sqrt(Lists.limit(query));
-  return limit < SMALLEST_LIMIT ? 0 : exponentAbove(limit * max(12.0, 8000.0 / Layout.width));
+  return limit < SMALLEST_LIMIT ? 0 : rungAbove(limit * max(6.0, 3000.0 / Layout.width));
 }
 
-let bestExponent = 0;
+let bestRung = 0;
 
-/** Sets `bestExponent` to the smallest radius that serves as many of the queries as any, and returns how many. */
+/** Sets `bestRung` to the smallest radius that serves as many of the queries as any, and returns how many. */
 function chooseRadius(queries: Indices, fromCenter: Span<f64>): i32 {
-  const changes = Span.of<i32>(EXPONENTS);
-  changes.fill(EXPONENTS, 0);
+  const changes = Span.of<i32>(RUNGS);
+  changes.fill(RUNGS, 0);
   for (let at = 0; at < queries.count; at++) {
     const start = startOfRadii(queries.items[at], fromCenter[at]);
     const end = endOfRadii(queries.items[at]);
@@ -101,11 +101,11 @@ function chooseRadius(queries: Indices, fromCenter: Span<f64>): i32 {
     changes[end] -= 1;
   }
   let mostServed = 0;
-  for (let exponent = 0, served = 0; exponent < EXPONENTS; exponent++) {
-    served += changes[exponent];
+  for (let rung = 0, served = 0; rung < RUNGS; rung++) {
+    served += changes[rung];
     if (served <= mostServed) continue;
     mostServed = served;
-    bestExponent = exponent;
+    bestRung = rung;
   }
   return mostServed;
 }
@@ -147,28 +147,29 @@ export function takeFrame(pending: Indices): bool {
   const fromCenter = distancesFrom(Frame.center, Search.queries, pending);
   if (chooseRadius(pending, fromCenter) < FEWEST_SERVED) return false;
 
-  const isServed = Span.of<bool>(Search.rowCount);
-  isServed.fill(Search.rowCount, false);
+  const isOther = Span.of<bool>(Search.rowCount);
+  isOther.fill(Search.rowCount, false);
+  for (let at = 0; at < Tree.order.count; at++) isOther[Tree.order.items[at]] = true;
   Frame.radius = SMALLEST_LIMIT;
   pending.count = 0;
   for (let at = 0; at < count; at++) {
     const query = pending.items[at];
-    if (bestExponent < startOfRadii(query, fromCenter[at]) || bestExponent >= endOfRadii(query)) {
+    if (bestRung < startOfRadii(query, fromCenter[at]) || bestRung >= endOfRadii(query)) {
       pending.push(query);
       continue;
     }
     Frame.queries.push(query);
     Frame.radius = max(Frame.radius, fromCenter[at]);
-    if (Search.self) isServed[query] = true;
+    if (Search.self) isOther[query] = false;
   }
 
   const unserved = Indices.withRoom(Tree.order.count);
-  for (let at = 0; at < Tree.order.count; at++) {
-    if (!isServed[Tree.order.items[at]]) unserved.push(Tree.order.items[at]);
+  for (let row = 0; row < Search.rowCount; row++) {
+    if (isOther[row]) unserved.push(row);
   }
   const distances = distancesFrom(Frame.center, Search.rows, unserved);
   for (let at = 0; at < unserved.count; at++) {
-    if (exponentAbove(distances[at]) > bestExponent) continue;
+    if (rungAbove(distances[at]) > bestRung) continue;
     Frame.rows.push(unserved.items[at]);
     Frame.radius = max(Frame.radius, distances[at]);
   }

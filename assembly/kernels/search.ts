@@ -5,8 +5,8 @@ import { findCopies } from './copies';
 import { estimateFilterCycles, filterAndRefine } from './filter';
 import { Layout, takeFrame } from './frame';
 import { Lists } from './lists';
-import { divideUp, Indices, Search } from './problem';
-import { BATCH } from './search_loops';
+import { divideUp, Indices, roundUp, Search } from './problem';
+import { BATCH, ROWS_AT_ONCE } from './search_loops';
 import { buildTree, LEAF_ROWS, orderQueries, Tree } from './tree';
 import { Goal, prepareWalks, walk } from './walk';
 
@@ -16,7 +16,7 @@ enum Strategy {
   Filter,
 }
 
-const MOST_FRAMES = 12;
+const MOST_FRAMES = 24;
 
 /** The cycles that it takes to compare one query with this many rows. */
 function scanCycles(rows: i32): f64 {
@@ -92,7 +92,8 @@ export function findNeighbors(
     return;
   }
   const twins = Span.of<i32>(rowCount);
-  buildTree(findCopies(twins), LEAF_ROWS);
+  // Small leaves cost time to build, which few queries cannot repay.
+  buildTree(findCopies(twins), max(LEAF_ROWS, roundUp(2 * (rowCount / queryCount), ROWS_AT_ONCE)));
   searchTree(strategy);
   if (!Search.self) return;
   for (let row = 0; row < rowCount; row++) {

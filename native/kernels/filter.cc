@@ -25,6 +25,7 @@ struct Side {
     search.machine.forRanges(padded, kBlock, 4.0 * layout.width + 50, [&](size_t begin, size_t end, int) {
       const Scratch<int16_t> quantized(layout.width);
       for (size_t at = begin; at < end; at++) {
+        if (at + 4 < indices.size()) search.prefetchRow(cells + indices[at + 4] * search.metric.columns);
         if (at < indices.size()) {
           half[at] = grid.quantize(cells + indices[at] * search.metric.columns, quantized.data());
         } else {
@@ -102,7 +103,7 @@ void sweepAmong(const Search& search, const Shortlists& shortlists, const Side& 
   });
 }
 
-// Each task owns a strip of queries. Both sides are in the tree's order, so it starts at the block likely nearest.
+// Each task owns a strip of queries.
 void sweepAcross(const Search& search, const Shortlists& shortlists, const Side& queries, const Side& rows,
                  double cycles) {
   const size_t count = queries.indices.size();
@@ -110,9 +111,8 @@ void sweepAcross(const Search& search, const Shortlists& shortlists, const Side&
   const size_t strip = std::min(kBlock, roundUp(divideUp(count, 4 * search.machine.threads), kTileRows));
   search.machine.forEach(divideUp(count, strip), cycles, [&](size_t task, int) {
     const size_t begin = task * strip;
-    for (size_t step = 0; step < blocks; step++) {
-      sweep(search, shortlists, queries, begin, begin + strip, rows, (begin * blocks / count + step) % blocks);
-    }
+    for (size_t block = 0; block < blocks; block++)
+      sweep(search, shortlists, queries, begin, begin + strip, rows, block);
   });
 }
 

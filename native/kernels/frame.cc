@@ -39,14 +39,17 @@ std::vector<double> distancesFrom(const Search& search, const double* center, co
   return distances;
 }
 
-// Radii are powers of two, named by their float64 exponent field. This is the smallest one above `length`.
-int exponentAbove(double length) {
+// Radii are rungs of a ladder with four to each doubling, named by the top 13 bits of a float64.
+constexpr size_t kRungs = 8194;
+
+// The lowest rung above `length`.
+int rungAbove(double length) {
   uint64_t bits;
   std::memcpy(&bits, &length, sizeof bits);
-  return static_cast<int>(bits >> 52) + 1;
+  return static_cast<int>(bits >> 50) + 1;
 }
 
-// The exponents, from `begin` up to `end`, of the radii that serve one query.
+// The rungs, from `begin` up to `end`, of the radii that serve one query.
 struct Radii {
   int begin;
   int end;
@@ -56,19 +59,19 @@ Radii servingRadii(const Search& search, const Layout& layout, int32_t query, do
   const double limit = std::sqrt(search.lists.limit(query));
   if (limit < kSmallestLimit) return {0, 0};
   // Past this many limits, the grid is so coarse that several times too many pairs would pass.
-  const double coarsest = std::max(12.0, 8000.0 / layout.width);
-  return {exponentAbove((fromCenter + limit) * kRounding), exponentAbove(limit * coarsest)};
+  const double coarsest = std::max(6.0, 3000.0 / layout.width);
+  return {rungAbove((fromCenter + limit) * kRounding), rungAbove(limit * coarsest)};
 }
 
 struct Choice {
-  int exponent = 0;
+  int rung = 0;
   size_t served = 0;
 };
 
 // The smallest radius that serves as many of the queries as any.
 Choice bestRadius(const Search& search, const Layout& layout, const Indices& queries,
                   const std::vector<double>& fromCenter) {
-  std::vector<int32_t> changes(2050);
+  std::vector<int32_t> changes(kRungs);
   for (size_t at = 0; at < queries.size(); at++) {
     const Radii radii = servingRadii(search, layout, queries[at], fromCenter[at]);
     if (radii.begin >= radii.end) continue;
@@ -77,9 +80,9 @@ Choice bestRadius(const Search& search, const Layout& layout, const Indices& que
   }
   Choice best;
   size_t served = 0;
-  for (size_t exponent = 0; exponent < changes.size(); exponent++) {
-    served += changes[exponent];
-    if (served > best.served) best = {static_cast<int>(exponent), served};
+  for (size_t rung = 0; rung < changes.size(); rung++) {
+    served += changes[rung];
+    if (served > best.served) best = {static_cast<int>(rung), served};
   }
   return best;
 }
@@ -124,27 +127,29 @@ std::optional<Frame> takeFrame(const Search& search, const Layout& layout, const
   if (choice.served < kFewestServed) return std::nullopt;
 
   Indices unserved;
-  std::vector<bool> isServed(search.self ? search.rowCount : 0);
+  std::vector<uint8_t> isOther(search.rowCount);
+  for (const int32_t row : rows) isOther[row] = true;
   frame.radius = kSmallestLimit;
   for (size_t at = 0; at < pending.size(); at++) {
     const Radii radii = servingRadii(search, layout, pending[at], fromCenter[at]);
-    if (choice.exponent < radii.begin || choice.exponent >= radii.end) {
+    if (choice.rung < radii.begin || choice.rung >= radii.end) {
       unserved.push_back(pending[at]);
       continue;
     }
     frame.queries.push_back(pending[at]);
     frame.radius = std::max(frame.radius, fromCenter[at]);
-    if (search.self) isServed[pending[at]] = true;
+    if (search.self) isOther[pending[at]] = false;
   }
   pending = std::move(unserved);
 
+  // In input order, which reads memory from front to back.
   Indices others;
-  for (const int32_t row : rows) {
-    if (!search.self || !isServed[row]) others.push_back(row);
+  for (size_t row = 0; row < search.rowCount; row++) {
+    if (isOther[row]) others.push_back(static_cast<int32_t>(row));
   }
   const std::vector<double> otherDistances = distancesFrom(search, frame.center, search.rows, others);
   for (size_t at = 0; at < others.size(); at++) {
-    if (exponentAbove(otherDistances[at]) > choice.exponent) continue;
+    if (rungAbove(otherDistances[at]) > choice.rung) continue;
     frame.rows.push_back(others[at]);
     frame.radius = std::max(frame.radius, otherDistances[at]);
   }

@@ -102,9 +102,7 @@ class Refiner {
     rows_[waiting_] = static_cast<int32_t>(entry & INT32_MAX);
     queryCells_[waiting_] = search_.query(shortlists_.queries[query]);
     rowCells_[waiting_] = search_.row(rows_[waiting_]);
-    for (size_t column = 0; column < std::min<size_t>(search_.metric.columns, 32); column += 8) {
-      prefetch(rowCells_[waiting_] + column);
-    }
+    search_.prefetchRow(rowCells_[waiting_]);
     if (++waiting_ == kWaitingPairs) flush();
   }
 

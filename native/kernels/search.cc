@@ -14,7 +14,7 @@ namespace {
 
 // Each frame costs a pass over all rows. Queries that so many have not served lie in small clusters, which suit the
 // walk.
-constexpr int kMostFrames = 12;
+constexpr int kMostFrames = 24;
 
 // Ordering the rows costs about as much as comparing this many queries with them all.
 bool isWorthOrdering(const Search& search) {
@@ -86,7 +86,9 @@ void findNeighbors(const Search& search, Strategy strategy) {
     return walkAll(search, oneLeaf, sequence(search.queryCount), Goal::kNeighbors, scanCycles);
   }
   Copies copies = findCopies(search);
-  searchTree(search, Tree(search, std::move(copies.needed), kLeafRows), strategy);
+  // Small leaves cost time to build, which few queries cannot repay.
+  const size_t leafRows = std::max(kLeafRows, roundUp(2 * search.rowCount / search.queryCount, kRowsAtOnce));
+  searchTree(search, Tree(search, std::move(copies.needed), leafRows), strategy);
   if (!search.self) return;
   for (const Copies::Surplus& surplus : copies.surplus) search.lists.copy(surplus.twin, surplus.row);
 }

@@ -24,6 +24,11 @@ struct Search {
   const SearchLoops& loops() const { return machine.loops.search; }
   const double* row(size_t index) const { return rows + index * metric.columns; }
   const double* query(size_t index) const { return queries + index * metric.columns; }
+
+  // Asks for the start of a row ahead of its use. The processor follows a longer one by itself.
+  void prefetchRow(const double* cells) const {
+    for (size_t column = 0; column < std::min<size_t>(metric.columns, 64); column += 8) prefetch(cells + column);
+  }
 };
 
 // Both give the same lists. Naming one lets a test reach it with a small input.

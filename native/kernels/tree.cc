@@ -122,7 +122,10 @@ void Tree::enclose(size_t index) {
   std::fill_n(low(index), columns, HUGE_VAL);
   std::fill_n(high(index), columns, -HUGE_VAL);
   if (node.right == 0) {
-    for (size_t at = node.begin; at < node.end; at++) widen(search_.row(order[at]));
+    for (size_t at = node.begin; at < node.end; at++) {
+      if (at + 4 < node.end) search_.prefetchRow(search_.row(order[at + 4]));
+      widen(search_.row(order[at]));
+    }
   } else {
     for (const double* corner : {low(index + 1), high(index + 1), low(node.right), high(node.right)}) widen(corner);
   }
