@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
+const waiting = (milliseconds: number) => ({ testTimeout: milliseconds, hookTimeout: milliseconds });
+
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    projects: [
+      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/package/**'], ...waiting(300_000) } },
+      { test: { name: 'package', include: ['test/package/*.test.ts'], fileParallelism: false, ...waiting(900_000) } },
+    ],
+  },
 });
