@@ -1,8 +1,7 @@
-import { count, fail } from '../core/errors.js';
-import { type Features, readFeatures } from '../data/features.js';
+import type { Dataset } from '../data/dataset.js';
+import type { Features } from '../data/features.js';
 import type { Label } from '../data/labels.js';
-import { asFloat64, type Matrix } from '../data/matrix.js';
-import { savedList, savedObject } from './saved.js';
+import { damaged, type Saved, savedIndex, savedList, savedObject } from './saved.js';
 
 /** One input of a model. */
 export interface Column {
@@ -12,22 +11,46 @@ export interface Column {
   readonly levels?: readonly Label[];
 }
 
+/** What a model asks of new rows. */
+export interface Schema {
+  readonly columns: readonly Column[];
+  /** The length of a row, ignored columns included. It is null where the columns go by name. */
+  readonly width: number | null;
+}
+
 /** The columns of the matrix that a learner is given. */
-export function columnsOf({ matrix }: Features): Column[] {
-  return Array.from({ length: matrix.columns }, (_, name) => ({ name }));
+export function columnsOf({ columns }: Features): Column[] {
+  return columns.map((column) => ({ name: column.name, ...('levels' in column && { levels: column.levels }) }));
 }
 
-export function readColumns(saved: unknown): Column[] {
-  return savedList(saved, 'columns').map((column, at) => savedObject(column, `columns[${at}]`) as unknown as Column);
+export function schemaOf({ features, roles }: Dataset): Schema {
+  const columns = columnsOf(features);
+  return { columns, width: typeof columns[0].name === 'string' ? null : columns.length + new Set(roles?.ignore).size };
 }
 
-/** Checks new rows, and encodes them as the training rows were. */
-export function rowEncoder(columns: readonly Column[]): (x: unknown) => Matrix<Float64Array> {
-  return (x) => {
-    const { matrix } = readFeatures(x, 'x');
-    if (matrix.rows > 0 && matrix.columns !== columns.length) {
-      fail('INVALID_DATA', `x has ${count(matrix.columns, 'column')}, but the model was fitted on ${columns.length}.`);
-    }
-    return asFloat64(matrix);
-  };
+function readLevels(value: unknown, path: string): Label[] {
+  const levels = [...savedList(value, path)];
+  const isLevel = (level: unknown) => typeof level === 'string' || typeof level === 'boolean' || Number.isFinite(level);
+  if (!levels.every(isLevel) || new Set(levels).size < levels.length) {
+    damaged(path, 'must be distinct strings, numbers or booleans');
+  }
+  return levels as Label[];
+}
+
+export function readSchema(saved: Saved): Schema {
+  const width = saved.width === null ? null : savedIndex(saved.width, 'width', 2 ** 31);
+  const columns = Array.from(savedList(saved.columns, 'columns'), (column, at): Column => {
+    const path = `columns[${at}]`;
+    const { name, levels } = savedObject(column, path);
+    if (width !== null) savedIndex(name, `${path}.name`, width);
+    else if (typeof name !== 'string') damaged(`${path}.name`, 'must be a string');
+    return {
+      name: name as Column['name'],
+      ...(levels !== undefined && { levels: readLevels(levels, `${path}.levels`) }),
+    };
+  });
+  if (columns.length === 0 || new Set(columns.map(({ name }) => name)).size < columns.length) {
+    damaged('columns', 'must list at least one column, and each only once');
+  }
+  return { columns, width };
 }

@@ -2,7 +2,7 @@ import { fail, show } from '../core/errors.js';
 import { isPlainObject } from '../core/options.js';
 import { compareLabels, type Label } from '../data/labels.js';
 import { type Calibration, readCalibration } from './calibration.js';
-import { type Column, readColumns } from './columns.js';
+import { readSchema, type Schema } from './columns.js';
 import { type Decision, readDecision } from './decision.js';
 import { type Description, isDescribed } from './description.js';
 import type { ModelParts, TrainingReport } from './model.js';
@@ -17,22 +17,21 @@ const VERSION = 1;
 /** Far deeper than any real ensemble of ensembles, and far shallower than the call stack. */
 const DEEPEST = 64;
 
-export interface SavedModel {
+export interface SavedModel extends Schema {
   readonly format: typeof FORMAT;
   readonly version: number;
   /** How the model was made. Scoring does not depend on it, or on `report`. */
   readonly learner: Description;
   readonly report: TrainingReport;
   readonly classes: readonly Label[];
-  readonly columns: readonly Column[];
   readonly calibration: Calibration | null;
   readonly decision: Decision | null;
   readonly predictor: Saved;
 }
 
 export function saveModel(parts: ModelParts): SavedModel {
-  const { report, classes, columns, calibration = null, decision = null } = parts;
-  const head = structuredClone({ learner: parts.learner(), report, classes, columns, calibration, decision });
+  const { report, classes, columns, width, calibration = null, decision = null } = parts;
+  const head = structuredClone({ learner: parts.learner(), report, classes, columns, width, calibration, decision });
   return { format: FORMAT, version: VERSION, ...head, predictor: parts.predictor.toJSON() };
 }
 
@@ -83,7 +82,7 @@ export function readModel(json: unknown, readers: Readonly<Record<string, Predic
   const { learner } = saved;
   if (!isDescribed(learner)) damaged('learner', 'must have a method and options');
   const classes = readClasses(saved.classes);
-  const columns = readColumns(saved.columns);
+  const { columns, width } = readSchema(saved);
   if (classes.length === 0 && (saved.calibration !== null || saved.decision !== null)) {
     damaged('classes', 'is empty, but the model has a calibration or a decision');
   }
@@ -101,6 +100,7 @@ export function readModel(json: unknown, readers: Readonly<Record<string, Predic
     report: readReport(saved.report),
     classes,
     columns,
+    width,
     calibration: saved.calibration === null ? undefined : readCalibration(saved.calibration, classes.length),
     decision: saved.decision === null ? undefined : readDecision(saved.decision, classes.length),
     predictor: load(saved.predictor, 'predictor', 0),

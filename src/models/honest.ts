@@ -1,16 +1,17 @@
 import type { Run } from '../backend/run.js';
 import { sequence } from '../core/allocate.js';
 import { type Dataset, subsetDataset } from '../data/dataset.js';
-import { labelsFromCodes, rowsByClass } from '../data/labels.js';
+import { labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick } from '../data/per-row.js';
+import { assignFolds, holdOut } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
 import type { Learner, Trained } from './learner.js';
 
 const FOLDS = 5;
 
-/** Folds are run until the rarest class has this many held-out rows, so a large set pays for one extra fit only. */
+/** Folds are run until every class has this many held-out rows, so a large set pays for one extra fit only. */
 const ENOUGH_ROWS = 300;
 
 /** A calibration has few parameters, so a larger class is sampled, and the sample weighted up. */
@@ -54,27 +55,20 @@ function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Held
 }
 
 function foldScores(learner: Learner, dataset: Dataset, run: Run): HeldOut {
-  const all = sequence(dataset.labels.codes.length);
-  const foldOf = new Int32Array(all.length);
-  let dealt = 0;
-  for (const members of rowsByClass(dataset.labels)) {
-    for (const row of run.random.fork('calibration folds').shuffle(members)) foldOf[row] = dealt++ % FOLDS;
-  }
-  const rarest = dataset.labels.counts.reduce((least, size) => Math.min(least, size || least), Infinity);
+  const { labels, groups } = dataset;
+  // A lone group cannot be held out whole.
+  const distinct = new Set(groups).size;
+  const folds = Math.min(FOLDS, distinct > 1 ? distinct : labels.codes.length);
+  const parts = assignFolds(distinct > 1 ? dataset : { labels }, folds, run.random.fork('calibration folds'));
+  const wanted = labels.counts.map((size) => Math.min(size, ENOUGH_ROWS));
   let [rows, scores]: number[][] = [[], []];
-  for (let fold = 0; fold < FOLDS && (fold * rarest) / FOLDS < ENOUGH_ROWS; fold++) {
-    const test = sampleRows(
-      dataset,
-      all.filter((row) => foldOf[row] === fold),
-      run,
-    );
-    const train = subsetDataset(
-      dataset,
-      all.filter((row) => foldOf[row] !== fold),
-    );
-    const { predictor } = learner.train(train, sideRun(run, 'calibration', fold));
-    rows = rows.concat([...test]);
-    scores = scores.concat([...predictor.score(gatherRows(dataset.features.matrix, test), run.backend)]);
+  for (let fold = 0; wanted.some((size) => size > 0); fold++) {
+    const { train, test } = holdOut(parts, fold);
+    const { predictor } = learner.train(subsetDataset(dataset, train), sideRun(run, 'calibration', fold));
+    const sample = sampleRows(dataset, test, run);
+    for (const row of sample) wanted[labels.codes[row]]--;
+    rows = rows.concat([...sample]);
+    scores = scores.concat([...predictor.score(gatherRows(dataset.features.matrix, sample), run.backend)]);
   }
   return standIn(dataset, rows, scores);
 }

@@ -10,10 +10,11 @@ import {
   type Settings,
   structured,
 } from '../core/options.js';
-import { type Data, type Dataset, readDataset } from '../data/dataset.js';
-import type { Label } from '../data/labels.js';
+import { LARGEST_CELL } from '../data/cells.js';
+import { type Data, type Dataset, type Observations, readDataset, readObservations } from '../data/dataset.js';
+import { type Label, labelsFromCodes } from '../data/labels.js';
 import type { Calibration } from './calibration.js';
-import { columnsOf } from './columns.js';
+import { schemaOf } from './columns.js';
 import type { Decision } from './decision.js';
 import { type Description, describe, mapMethods } from './description.js';
 import { fitDataset } from './honest.js';
@@ -68,11 +69,22 @@ export function isLearner(value: unknown): value is Learner {
   return isPlainObject(value) && typeof value.train === 'function' && typeof value.toJSON === 'function';
 }
 
+/** Regression's targets stay in `y`. Its rows all have one class, so that they can be split like any others. */
+function withTargets(observations: Observations): Dataset {
+  const y = Float64Array.from(observations.y as ArrayLike<unknown>, (target, row) => {
+    if (typeof target === 'number' && Math.abs(target) <= LARGEST_CELL) return target;
+    const where = `${observations.labelColumn ?? 'y'}[${row}] is ${show(target)}`;
+    return fail('INVALID_LABELS', `${where}, but a regression target must be a number within ±${LARGEST_CELL}.`);
+  });
+  return { ...observations, y, labels: labelsFromCodes([0], new Int32Array(y.length)) };
+}
+
 /** Checks a caller's data for `learner`. */
 export function readTrainingData(learner: Learner, data: unknown, run: Run): Dataset {
+  if (learner.regression) return withTargets(readObservations(data, cellScreen(run.backend)));
   const dataset = readDataset(data, cellScreen(run.backend));
   const { classes } = dataset.labels;
-  if (!learner.regression && classes.length < 2) {
+  if (classes.length < 2) {
     fail('INVALID_LABELS', `every label is ${show(classes[0])}, but learning needs at least two classes.`);
   }
   return dataset;
@@ -89,7 +101,7 @@ export function createLearner(body: Omit<Learner, 'fit'>): Learner {
         const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
         return createModel({
           learner: body.toJSON,
-          columns: columnsOf(dataset.features),
+          ...schemaOf(dataset),
           classes: body.regression ? [] : dataset.labels.classes,
           predictor,
           calibration,

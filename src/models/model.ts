@@ -5,9 +5,10 @@ import type { Input } from '../data/features.js';
 import type { Label } from '../data/labels.js';
 import type { Matrix } from '../data/matrix.js';
 import { calibrate } from './calibration.js';
-import { type Column, rowEncoder } from './columns.js';
+import type { Column, Schema } from './columns.js';
 import { type Decision, decide } from './decision.js';
 import type { Description } from './description.js';
+import { Encoder } from './encode.js';
 import { type SavedModel, saveModel } from './file.js';
 import type { Fitted } from './learner.js';
 
@@ -17,6 +18,10 @@ export interface TrainingReport {
   readonly rows: number;
   /** Each place where the data was too small or too easy for the method as defined, and what was done about it. */
   readonly notes: readonly string[];
+  /** For boosting, the rounds that were kept, which early stopping may make fewer than were asked for. */
+  readonly rounds?: number;
+  /** With the option `outOfBag`, the scores of each row by the members that never saw it or a copy of it. */
+  readonly outOfBag?: { readonly accuracy: number; readonly balancedAccuracy: number; readonly rows: number };
 }
 
 /** A fitted learner. It is immutable, and keeps no reference to its training data. */
@@ -35,22 +40,20 @@ export interface Model<Prediction = Label> {
   toJSON(): SavedModel;
 }
 
-export interface ModelParts extends Fitted, Pick<Model, 'classes' | 'columns' | 'report'> {
+export interface ModelParts extends Fitted, Schema, Pick<Model, 'classes' | 'report'> {
   /** Deferred, because a user's own learner has no description. */
   learner(): Description;
 }
 
 export function createModel(parts: ModelParts): Model {
   const { classes, columns, predictor, calibration, decision, report } = parts;
-  const encode = rowEncoder(columns);
+  const encoder = new Encoder(parts);
   // Choosing a backend costs as much as scoring one record.
   let usual: Backend | undefined;
   const score = (x: unknown, run?: RunOptions) => {
-    if (run === undefined) usual ??= startRun(run).backend;
-    return calibrate(
-      predictor.score(encode(x), run === undefined ? (usual as Backend) : startRun(run).backend),
-      calibration,
-    );
+    const backend = run === undefined && usual !== undefined ? usual : startRun(run).backend;
+    if (run === undefined) usual = backend;
+    return calibrate(predictor.score(encoder.encode(x, backend), backend), calibration);
   };
   return Object.freeze({
     classes: Object.freeze([...classes]),
