@@ -25,6 +25,20 @@ export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
 export type { Records } from './data/records.js';
 export type { ClassScores, Scores } from './data/scores.js';
+// Evaluation
+export { type ComparedRemedy, type CompareOptions, type Comparison, compare } from './evaluate/compare.js';
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidate,
+  type RegressionCrossValidation,
+} from './evaluate/cross-validate.js';
+export { type Inspection, inspect } from './evaluate/inspect/inspect.js';
+export type { Estimate } from './evaluate/interval.js';
+export { type PipelineStep, pipeline } from './evaluate/pipeline.js';
+export { reweight } from './evaluate/reweight.js';
+export { type Split, type SplitOptions, split } from './evaluate/split.js';
+export { tuneThreshold } from './evaluate/tune-threshold.js';
 // Losses
 export { adjustLogits } from './losses/adjust-logits.js';
 export { expectedCostLoss } from './losses/expected-cost.js';
@@ -53,16 +67,16 @@ export { type ClassificationReport, classificationReport, type ReportRow } from 
 export type { ScoreMetricOptions } from './metrics/scored.js';
 export type { LabelMetricOptions } from './metrics/tally.js';
 export { bestThreshold, type Threshold, type ThresholdOptions } from './metrics/threshold.js';
-
 // Models
 export type { Column } from './models/columns.js';
-
 export { type CustomLearner, customLearner, type EncodedData } from './models/custom.js';
 export type { Decision } from './models/decision.js';
 export type { Description } from './models/description.js';
 export type { SavedModel } from './models/file.js';
 export type { Learner } from './models/learner.js';
+export { logisticRegression } from './models/logistic-regression.js';
 export type { Model, TrainingReport } from './models/model.js';
+export { svm } from './models/svm/svm.js';
 // Neighbors
 export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
 export { loadModel } from './registry/predictors.js';

@@ -41,7 +41,8 @@ export interface Threshold {
 
 type Goal = Settings<typeof goalOptions>;
 
-function metricOf({ metric, beta, costs, minPrecision, minRecall }: Goal): NonNullable<Goal['metric']> {
+/** The metric that a goal names or implies. It refuses options that are wrong together. */
+export function metricOf({ metric, beta, costs, minPrecision, minRecall }: Goal): NonNullable<Goal['metric']> {
   const floor = minPrecision ? 'recall' : minRecall ? 'precision' : 'f1';
   const chosen = metric ?? (costs ? 'cost' : beta ? 'fBeta' : floor);
   const demand = (met: unknown, message: string) => met || fail('INVALID_OPTION', message);

@@ -1,2 +1,8 @@
+import { logisticRegression } from '../models/logistic-regression.js';
+import { svm } from '../models/svm/svm.js';
+
 /** Every learner, by its public name. The shared tests run on each. */
-export const learners = {};
+export const learners = {
+  logisticRegression,
+  svm,
+};

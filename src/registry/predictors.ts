@@ -2,11 +2,15 @@ import { within } from '../core/errors.js';
 import type { Label } from '../data/labels.js';
 import { readAverage } from '../models/average.js';
 import { readModel } from '../models/file.js';
+import { readLinear } from '../models/linear/predictor.js';
 import { createModel, type Model } from '../models/model.js';
+import { readRbf } from '../models/svm/predictor.js';
 
 /** The reader of each kind of predictor. A kind, once released, stays for good. */
 export const predictorReaders = {
   average: readAverage,
+  linear: readLinear,
+  rbf: readRbf,
 };
 
 /**

@@ -1,0 +1,62 @@
+import type { Column, ColumnName } from '../../data/columns.js';
+import type { Dataset } from '../../data/dataset.js';
+import { asFloat64 } from '../../data/matrix.js';
+import { pick } from '../../data/per-row.js';
+import { columnOf } from '../../data/scores.js';
+import { strengthMeter } from './strength.js';
+
+export interface ColumnSummary {
+  readonly name: ColumnName;
+  readonly kind: Column['kind'];
+  readonly missing: number;
+  readonly distinct: number;
+  /** The ROC AUC of this column alone, or `null` where the classes are too small to tell. */
+  readonly strength: number | null;
+  /**
+   * `constant`: it has one value. `id`: it seems to name each row. `group`: it seems to name something that several
+   * rows share. `leak`: it gives the label away.
+   */
+  readonly suspect: 'constant' | 'id' | 'group' | 'leak' | null;
+}
+
+const LEAKING_AUC = 0.98;
+const LEAKING_SHARE = 0.5;
+
+/** With fewer cells than this, all may differ by chance. */
+const FEWEST_FOR_ID = 20;
+
+const ID_NAME = /(^|[^a-zA-Z])(id|ID|Id|uuid|UUID|guid|GUID)$|[a-z](Id|ID)$/;
+
+/** `present` is the column's cells in row order, and `sorted` the same ascending. */
+function identifies(
+  column: Column,
+  present: Float64Array,
+  sorted: Float64Array,
+  distinct: number,
+): 'id' | 'group' | null {
+  if (distinct < FEWEST_FOR_ID || !present.every(Number.isInteger)) return null;
+  const unique = distinct >= 0.95 * present.length;
+  if (ID_NAME.test(String(column.name))) return unique ? 'id' : 'group';
+  if (!unique) return null;
+  // Amounts can all differ too, but they neither count up nor fill their range.
+  const counts =
+    present.every((value, at) => value === sorted[at]) || sorted[sorted.length - 1] - sorted[0] < 2 * distinct;
+  return column.kind === 'categorical' || counts ? 'id' : null;
+}
+
+export function summarizeColumns({ features, labels }: Dataset, sample: Int32Array): ColumnSummary[] {
+  const matrix = asFloat64(features.matrix);
+  const measure = strengthMeter(labels, sample);
+  return features.columns.map((column, at) => {
+    const values = columnOf(matrix, at);
+    const present = values.filter((value) => !Number.isNaN(value));
+    const sorted = present.slice().sort();
+    const distinct = sorted.reduce((sum, value, place) => sum + Number(value !== sorted[place - 1]), 0);
+    const missing = values.length - present.length;
+    const strength = measure?.(pick(values, sample), column.kind === 'categorical');
+    const leaks = strength !== undefined && (strength.auc >= LEAKING_AUC || strength.giveaway >= LEAKING_SHARE);
+    const constant = distinct + Number(missing > 0) === 1;
+    const suspect = constant ? 'constant' : (identifies(column, present, sorted, distinct) ?? (leaks ? 'leak' : null));
+    return { name: column.name, kind: column.kind, missing, distinct, strength: strength?.auc ?? null, suspect };
+  });
+}

@@ -1,0 +1,102 @@
+import type { Run } from '../backend/run.js';
+import { fail, show } from '../core/errors.js';
+import { structured } from '../core/options.js';
+import type { Dataset } from '../data/dataset.js';
+import { isDescribed } from '../models/description.js';
+import { isLearner, type Learner, type LearnerDefinition, learnerFrom, type Trained } from '../models/learner.js';
+import { applySampler, type Sampler } from '../samplers/sampler.js';
+import { applyReweight, type Reweight } from './reweight.js';
+import { type TuneThreshold, trainTuned } from './tune-threshold.js';
+
+export type PipelineStep = Sampler | Reweight | Learner | TuneThreshold;
+
+const isReweight = (step: PipelineStep): step is Reweight => step.method === 'reweight';
+
+export const isTuning = (step: PipelineStep): step is TuneThreshold => step.method === 'tuneThreshold';
+
+export function isStep(value: unknown): value is PipelineStep {
+  const step = value as PipelineStep;
+  return isDescribed(value) && ('plan' in step || isLearner(step) || isReweight(step) || isTuning(step));
+}
+
+/** A pipeline inside another stands for its own steps. */
+function flatten(steps: readonly PipelineStep[]): PipelineStep[] {
+  return steps.flatMap((step) =>
+    step.method === 'pipeline' ? flatten((step as Learner).options.steps as PipelineStep[]) : [step],
+  );
+}
+
+/** The steps by their role. It refuses any other order than this one. */
+function sortSteps(given: readonly PipelineStep[]) {
+  for (const [at, step] of given.entries()) {
+    if (isStep(step)) continue;
+    const hint = typeof step === 'function' ? ' Call it first: smote(), not smote.' : '';
+    fail('INVALID_OPTION', `step ${at} must be a sampler, a learner or another step, but got ${show(step)}.${hint}`);
+  }
+  const steps = flatten(given);
+  const place = steps.findIndex(isLearner);
+  const remedies = steps.slice(0, place);
+  const [learner, tuning, ...extra] = steps.slice(place);
+  if (place < 0 || remedies.some(isTuning) || (tuning !== undefined && !isTuning(tuning)) || extra.length > 0) {
+    const got = steps.map(({ method }) => method).join(', ') || 'none';
+    fail(
+      'INVALID_OPTION',
+      `the steps must be samplers or reweight, one learner, and at most a tuneThreshold, in that order, but got ${got}.`,
+    );
+  }
+  if ((learner as Learner).regression && steps.length > 1) {
+    fail('INVALID_OPTION', `its ${learner.method} predicts numbers, but the other steps need classes.`);
+  }
+  return {
+    remedies: remedies as (Sampler | Reweight)[],
+    learner: learner as Learner,
+    tuning: tuning as TuneThreshold | undefined,
+  };
+}
+
+function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run): Trained {
+  let remedied = dataset;
+  for (const [at, step] of remedies.entries()) {
+    const own = { ...run, random: run.random.fork('step', at) };
+    remedied = isReweight(step) ? applyReweight(step, remedied) : applySampler(step, remedied, own);
+  }
+  const trained = learner.train(remedied, run);
+  if (remedies.length === 0) return trained;
+  // The learner's own calibration, its bag, and any rule that undoes that calibration all speak of the remedied rows.
+  const { predictor, calibration, decision, facts } = trained;
+  return { predictor, facts, skewed: true, decision: calibration === undefined ? decision : undefined };
+}
+
+const options = {
+  steps: structured<readonly PipelineStep[]>({
+    about: 'Any samplers, a learner, and perhaps tuneThreshold.',
+    expected: 'an array of steps',
+    accepts: Array.isArray,
+    required: true,
+  }),
+};
+
+const definition: LearnerDefinition<typeof options> = {
+  method: 'pipeline',
+  options,
+  regression: ({ steps }) => sortSteps(steps).learner.regression,
+  train(dataset, { steps }, run) {
+    const { remedies, learner, tuning } = sortSteps(steps);
+    const train = (rows: Dataset, own: Run) => trainAfter(remedies, learner, rows, own);
+    return tuning === undefined ? train(dataset, run) : trainTuned(tuning, { train }, dataset, run);
+  },
+};
+
+/**
+ * One learner made of several steps. Wherever it is trained, in a fold too, its samplers see only the training rows.
+ *
+ * The model's probabilities are calibrated on held-out original rows, so they match the true class shares. `predict`
+ * keeps the effect of the samplers, unless `tuneThreshold` chooses another rule.
+ *
+ * @example
+ * pipeline(smote(), gradientBoosting({ rounds: 200 }), tuneThreshold({ metric: 'f1' }));
+ */
+export const pipeline = /* @__PURE__ */ Object.assign(
+  (...steps: readonly PipelineStep[]): Learner => learnerFrom(definition, { steps }),
+  { definition },
+);
