@@ -2,8 +2,11 @@ import type { Run } from '../backend/run.js';
 import { fail, show } from '../core/errors.js';
 import { structured } from '../core/options.js';
 import type { Dataset } from '../data/dataset.js';
+import { gatherRows } from '../data/matrix.js';
+import type { Origin } from '../data/origin.js';
 import { isDescribed } from '../models/description.js';
 import { isLearner, type Learner, type LearnerDefinition, learnerFrom, type Trained } from '../models/learner.js';
+import type { Predictor } from '../models/predictor.js';
 import { applySampler, type Sampler } from '../samplers/sampler.js';
 import { applyReweight, type Reweight } from './reweight.js';
 import { type TuneThreshold, trainTuned } from './tune-threshold.js';
@@ -54,17 +57,35 @@ function sortSteps(given: readonly PipelineStep[]) {
   };
 }
 
+/**
+ * Scores the rows that were dropped at random. Much of an under-sampled model is the luck of its draw, which only its
+ * own scores can calibrate away.
+ */
+function scoreDropped(predictor: Predictor, dataset: Dataset, kept: Int32Array, run: Run): Trained['outOfBag'] {
+  return (rows) => {
+    const seen = new Uint8Array(dataset.labels.codes.length);
+    for (const row of kept) seen[row] = 1;
+    const scores = predictor.score(gatherRows(dataset.features.matrix, rows), run.backend);
+    return scores.map((score, cell) =>
+      seen[rows[Math.floor(cell / dataset.labels.classes.length)]] ? Number.NaN : score,
+    );
+  };
+}
+
 function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run): Trained {
-  let remedied = dataset;
+  let remedied: Dataset & { origin?: Origin } = dataset;
+  let drawn: Int32Array | undefined;
   for (const [at, step] of remedies.entries()) {
     const own = { ...run, random: run.random.fork('step', at) };
     remedied = isReweight(step) ? applyReweight(step, remedied) : applySampler(step, remedied, own);
+    if (at === 0 && step.method === 'randomUndersample') drawn = remedied.origin?.row;
   }
   const trained = learner.train(remedied, run);
   if (remedies.length === 0) return trained;
   // The learner's own calibration, its bag, and any rule that undoes that calibration all speak of the remedied rows.
   const { predictor, calibration, decision, facts } = trained;
-  return { predictor, facts, skewed: true, decision: calibration === undefined ? decision : undefined };
+  const outOfBag = drawn && scoreDropped(predictor, dataset, drawn, run);
+  return { predictor, facts, outOfBag, skewed: true, decision: calibration === undefined ? decision : undefined };
 }
 
 const options = {

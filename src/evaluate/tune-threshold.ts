@@ -1,4 +1,5 @@
 import type { Run } from '../backend/run.js';
+import { sequence } from '../core/allocate.js';
 import { fail, show } from '../core/errors.js';
 import { classesOfColumns } from '../data/classes.js';
 import type { Dataset } from '../data/dataset.js';
@@ -103,6 +104,9 @@ export function trainTuned(
   }
 
   const scores = outOfFoldScores(learner, dataset, options.folds, run);
+  // The model's own scores of rows that it never saw stand for it better than another run's do.
+  const own = trained.skewed && dataset.groups === undefined ? trained.outOfBag?.(sequence(codes.length)) : undefined;
+  for (let cell = 0; own !== undefined && cell < own.length; cell++) if (own[cell] >= 0) scores[cell] = own[cell];
   const fitted = trained.skewed
     ? fitCalibration({ scores, codes, weights: weighRows(dataset) }, classes.length)
     : undefined;

@@ -29,48 +29,75 @@ function sampleRows({ labels }: Dataset, rows: Int32Array, run: Run): Int32Array
   return shuffled.filter((row) => taken[labels.codes[row]]++ < MOST_ROWS).sort();
 }
 
-/** Drops the rows without a score, and weights the rest so that each class has its weight in the whole dataset. */
-function standIn({ labels, weights }: Dataset, rows: readonly number[], scores: readonly number[]): HeldOut {
+/** Some of a dataset's rows, and their scores. */
+interface Scored {
+  readonly rows: readonly number[];
+  readonly scores: readonly number[];
+}
+
+/** Weights the rows so that each class has its weight in the whole dataset. */
+function standIn({ labels, weights }: Dataset, { rows, scores }: Scored): HeldOut {
   const classes = labels.classes.length;
-  const scored = Int32Array.from(rows).filter((_, at) => !Number.isNaN(scores[at * classes]));
   const [whole, part] = [new Float64Array(classes), new Float64Array(classes)];
   for (let row = 0; row < labels.codes.length; row++) whole[labels.codes[row]] += weights?.[row] ?? 1;
-  for (const row of scored) part[labels.codes[row]] += weights?.[row] ?? 1;
-  const codes = pick(labels.codes, scored);
+  for (const row of rows) part[labels.codes[row]] += weights?.[row] ?? 1;
+  const codes = Int32Array.from(rows, (row) => labels.codes[row]);
   return {
-    scores: Float64Array.from(scores.filter((score) => !Number.isNaN(score))),
+    scores: Float64Array.from(scores),
     codes,
-    weights: Float64Array.from(codes, (code, at) => ((weights?.[scored[at]] ?? 1) * whole[code]) / part[code] || 0),
+    weights: Float64Array.from(codes, (code, at) => ((weights?.[rows[at]] ?? 1) * whole[code]) / part[code] || 0),
   };
 }
 
-function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): HeldOut | undefined {
+/** The model's own scores of rows that it never saw, for each class in which most rows are such. */
+function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Scored {
+  const { labels, groups } = dataset;
   // A row's group may be in the bag when the row is not.
-  if (outOfBag === undefined || dataset.groups !== undefined) return undefined;
-  const rows = sampleRows(dataset, sequence(dataset.labels.codes.length), run);
-  const heldOut = standIn(dataset, [...rows], [...outOfBag(rows)]);
-  const { counts } = labelsFromCodes(dataset.labels.classes, heldOut.codes);
-  const covered = (size: number, code: number) => 2 * counts[code] >= Math.min(size, MOST_ROWS);
-  return dataset.labels.counts.every(covered) ? heldOut : undefined;
+  if (outOfBag === undefined || groups !== undefined) return { rows: [], scores: [] };
+  const classes = labels.classes.length;
+  const rows = sampleRows(dataset, sequence(labels.codes.length), run);
+  const scores = outOfBag(rows);
+  const isScored = (at: number) => !Number.isNaN(scores[at * classes]);
+  const { counts } = labelsFromCodes(
+    labels.classes,
+    pick(
+      labels.codes,
+      rows.filter((_, at) => isScored(at)),
+    ),
+  );
+  const covered = counts.map((size, code) => Number(2 * size >= Math.min(labels.counts[code], MOST_ROWS)));
+  const counted = (at: number) => isScored(at) && covered[labels.codes[rows[at]]] === 1;
+  return {
+    rows: [...rows.filter((_, at) => counted(at))],
+    scores: [...scores.filter((_, cell) => counted(Math.floor(cell / classes)))],
+  };
 }
 
-function foldScores(learner: Learner, dataset: Dataset, run: Run): HeldOut {
+/** Adds held-out scores for each class that `known` lacks. */
+function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: Run): Scored {
   const { labels, groups } = dataset;
+  const lacking = labels.counts.slice();
+  for (const row of known.rows) lacking[labels.codes[row]] = 0;
+  if (lacking.every((size) => size === 0)) return known;
   // A lone group cannot be held out whole.
   const distinct = new Set(groups).size;
   const folds = Math.min(FOLDS, distinct > 1 ? distinct : labels.codes.length);
   const parts = assignFolds(distinct > 1 ? dataset : { labels }, folds, run.random.fork('calibration folds'));
-  const wanted = labels.counts.map((size) => Math.min(size, ENOUGH_ROWS));
-  let [rows, scores]: number[][] = [[], []];
+  const wanted = lacking.map((size) => Math.min(size, ENOUGH_ROWS));
+  let { rows, scores } = known;
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {
     const { train, test } = holdOut(parts, fold);
     const { predictor } = learner.train(subsetDataset(dataset, train), sideRun(run, 'calibration', fold));
-    const sample = sampleRows(dataset, test, run);
+    const sample = sampleRows(
+      dataset,
+      test.filter((row) => lacking[labels.codes[row]] > 0),
+      run,
+    );
     for (const row of sample) wanted[labels.codes[row]]--;
     rows = rows.concat([...sample]);
     scores = scores.concat([...predictor.score(gatherRows(dataset.features.matrix, sample), run.backend)]);
   }
-  return standIn(dataset, rows, scores);
+  return { rows, scores };
 }
 
 /**
@@ -81,7 +108,7 @@ function foldScores(learner: Learner, dataset: Dataset, run: Run): HeldOut {
 export function fitDataset(learner: Learner, dataset: Dataset, run: Run): Trained {
   const trained = learner.train(dataset, run);
   if (!trained.skewed) return trained;
-  const heldOut = outOfBagScores(trained, dataset, run) ?? foldScores(learner, dataset, run);
+  const heldOut = standIn(dataset, withFoldScores(outOfBagScores(trained, dataset, run), learner, dataset, run));
   const calibration = fitCalibration(heldOut, dataset.labels.classes.length);
   return { ...trained, skewed: false, calibration, decision: trained.decision ?? rawDecision(calibration) };
 }
