@@ -11,6 +11,7 @@ export { weightedBatches } from './batches/weighted.js';
 // Calibration
 export { calibrate } from './calibration/calibrate.js';
 export type { Calibrator } from './calibration/calibrator.js';
+export { type CalibrationCurve, calibrationCurve } from './calibration/curve.js';
 export { isotonicCalibration } from './calibration/isotonic.js';
 export { plattScaling } from './calibration/platt.js';
 export { priorCorrection } from './calibration/prior.js';
@@ -45,9 +46,12 @@ export { expectedCostLoss } from './losses/expected-cost.js';
 export { focalLoss, weightedCrossEntropy } from './losses/focal.js';
 export type { Loss } from './losses/loss.js';
 // Metrics
+export { macroAbsoluteError } from './metrics/absolute-error.js';
+export { type Accumulator, type AccumulatorState, labelAccumulator, scoreAccumulator } from './metrics/accumulator.js';
 export type { Average } from './metrics/average.js';
 export { confusionMatrix } from './metrics/confusion-matrix.js';
 export { type PrecisionRecallCurve, precisionRecallCurve, type RocCurve, rocCurve } from './metrics/curves.js';
+export { confidenceInterval, type Interval } from './metrics/interval.js';
 export {
   accuracy,
   balancedAccuracy,
@@ -87,6 +91,7 @@ export { randomUndersample } from './samplers/random-undersample.js';
 export type { Sampler } from './samplers/sampler.js';
 export { smote } from './samplers/smote.js';
 export type { Target } from './samplers/target.js';
+export { type Binned, binTargets } from './weights/bins.js';
 // Weights and costs
 export {
   type ClassWeightOptions,

@@ -8,3 +8,10 @@ export function countAtMost(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** The number `parts` ÷ `whole` of the way through the ascending `sorted` numbers, interpolated. `NaN` if there are none. */
+export function quantileOf(sorted: ArrayLike<number>, parts: number, whole: number): number {
+  const position = (parts * (sorted.length - 1)) / whole;
+  const below = sorted[Math.floor(position)];
+  return below + (sorted[Math.ceil(position)] - below) * (position % 1);
+}

@@ -72,6 +72,14 @@ export function readScores(scores: unknown, name: string, bounds: Bounds, rows?:
   return matrix;
 }
 
+/** Checks one finite number for each row, of which there must be at least one. */
+export function readColumn(values: unknown, name: string, rows?: number): Float64Array {
+  const { data, columns } = readScores(values, name, FINITE, rows);
+  if (columns > 1) fail('INVALID_DATA', `${name} must hold one number a row, but has ${columns} columns.`);
+  if (data.length === 0) fail('INVALID_DATA', `${name} is empty.`);
+  return data;
+}
+
 /** Wide enough for probabilities that were rounded to two decimals, and too narrow for independent sigmoids. */
 const SUM_TOLERANCE = 0.025;
 

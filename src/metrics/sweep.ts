@@ -1,5 +1,5 @@
+import { sortNumbers } from '../core/sort.js';
 import type { Binary } from './scored.js';
-import { sortNumbers } from './sort.js';
 
 /**
  * The summed weights of the positive (`tp`) and negative (`fp`) rows that score at least each threshold. The

@@ -84,6 +84,6 @@ export function costsFromConfusion(
     if (weighting === 'errors') return { classes, values: errors };
     const rates = errors.map(sumOf).map((wrong, i) => wrong && wrong / (wrong + counts[i][i]));
     const total = sumOf(rates);
-    return { classes, values: errors.map((row, i) => row.map((cell) => cell && (cell * 100 * rates[i]) / total)) };
+    return { classes, values: errors.map((row, i) => row.map((cell) => cell && cell * 100 * (rates[i] / total))) };
   });
 }

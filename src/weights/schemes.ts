@@ -1,4 +1,5 @@
 import { choice, integer, real, type Settings } from '../core/options.js';
+import { quantileOf } from '../core/search-sorted.js';
 import { sumOf } from '../data/scores.js';
 
 export const SCHEMES = ['balanced', 'inverse', 'complement', 'boost', 'effective', 'medianFrequency'] as const;
@@ -16,11 +17,6 @@ export const schemeOptions = {
   }),
   maskSize: integer({ about: 'For "medianFrequency": the pixels in each of the masks that y joins.', min: 1 }),
 };
-
-function median(values: readonly number[]): number {
-  const sorted = Float64Array.from(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 
 /** A weight for each class, from sizes above 0. */
 export function schemeWeights(sizes: number[], { scheme, boost, beta }: Settings<typeof schemeOptions>): number[] {
@@ -41,7 +37,7 @@ export function schemeWeights(sizes: number[], { scheme, boost, beta }: Settings
       return raw.map((weight) => weight / mean);
     }
     case 'medianFrequency': {
-      const middle = median(sizes);
+      const middle = quantileOf(Float64Array.from(sizes).sort(), 1, 2);
       return sizes.map((size) => middle / size);
     }
   }

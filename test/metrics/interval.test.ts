@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { accuracy, confidenceInterval, f1, precision, recall, rocAuc } from '../../src/index.js';
+import { drawsFrom } from '../support/shapes.js';
+
+test('agrees with the binomial interval for a share', () => {
+  const y = Array.from({ length: 400 }, (_, row) => row % 2);
+  const { value, low, high } = confidenceInterval(
+    accuracy,
+    y,
+    y.map((label, row) => (row < 80 ? 1 - label : label)),
+    { seed: 1 },
+  );
+  const margin = 1.96 * Math.sqrt((0.8 * 0.2) / 400);
+  expect([value, low, high]).toEqual([0.8, expect.closeTo(0.8 - margin, 2), expect.closeTo(0.8 + margin, 2)]);
+});
+
+test('covers the true precision about as often as it claims, which fixed class sizes do not', () => {
+  const covered = (stratified) => {
+    const { uniform } = drawsFrom(1);
+    let hits = 0;
+    for (let seed = 0; seed < 200; seed++) {
+      const y = Int32Array.from({ length: 300 }, () => uniform() < 0.1);
+      const predicted = y.map((label) => uniform() < (label ? 0.9 : 0.15));
+      const { low, high } = confidenceInterval(precision, y, predicted, {
+        level: 0.8,
+        resamples: 100,
+        stratified,
+        seed,
+      });
+      hits += Number(low <= 0.4 && 0.4 <= high);
+    }
+    return hits / 200;
+  };
+  expect(Math.abs(covered(false) - 0.8)).toBeLessThan(0.07);
+  expect(covered(true)).toBeLessThan(0.7);
+});
+
+test('a lone rare row stays in every resample, and weights follow their rows', () => {
+  const y = ['fraud', ...Array(30).fill('ok')];
+  expect(confidenceInterval(recall, y, y, { positive: 'fraud', resamples: 50 })).toMatchObject({ low: 1, high: 1 });
+  const predicted = y.map((label, row) => (row % 3 === 1 ? 'fraud' : label));
+  const weights = y.map((label, row) => Number(label === predicted[row]));
+  expect(confidenceInterval(accuracy, y, predicted, { weights, resamples: 50 }).low).toBe(1);
+});
+
+test('a seed fixes the interval, for any form of scores', () => {
+  const y = [0, 1, 0, 1, 0, 0, 1, 0];
+  const data = Float64Array.of(1, 5, 2, 3, 4, 6, 7, 0);
+  const first = confidenceInterval(rocAuc, y, data, { resamples: 40 });
+  expect(confidenceInterval(rocAuc, y, { data, rows: 8, columns: 1 }, { resamples: 40, seed: first.seed })).toEqual(
+    first,
+  );
+});
+
+test('refuses what is not a metric that gives a number', () => {
+  expect(() => confidenceInterval('f1', [0, 1], [0, 1])).toThrow('must be a metric');
+  expect(() => confidenceInterval(f1, [0, 1], [0, 1], { average: 'none' })).toThrow('must give a number');
+  expect(() => confidenceInterval(f1, [0, 1], [0, 1], { level: 95 })).toThrow('option "level"');
+});
