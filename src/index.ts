@@ -26,6 +26,10 @@ export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
 export type { Records } from './data/records.js';
 export type { ClassScores, Scores } from './data/scores.js';
+export { balancedBagging } from './ensembles/balanced-bagging.js';
+export { balancedForest } from './ensembles/balanced-forest.js';
+export { easyEnsemble } from './ensembles/easy-ensemble.js';
+export { rusBoost } from './ensembles/rus-boost.js';
 // Evaluation
 export { type ComparedRemedy, type CompareOptions, type Comparison, compare } from './evaluate/compare.js';
 export {
@@ -81,6 +85,10 @@ export type { Learner } from './models/learner.js';
 export { logisticRegression } from './models/logistic-regression.js';
 export type { Model, TrainingReport } from './models/model.js';
 export { svm } from './models/svm/svm.js';
+export { adaBoost } from './models/trees/ada-boost.js';
+export { decisionTree } from './models/trees/decision-tree.js';
+export { randomForest } from './models/trees/forest.js';
+export { gradientBoosting } from './models/trees/gradient-boosting.js';
 // Neighbors
 export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
 export { loadModel } from './registry/predictors.js';

@@ -8,6 +8,7 @@ void exportMemory(Napi::Object exports);
 void exportRbf(Napi::Object exports);
 void exportSearch(Napi::Object exports);
 void exportSynthesis(Napi::Object exports);
+void exportTrees(Napi::Object exports);
 
 namespace {
 
@@ -25,6 +26,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exportRbf(exports);
   exportSearch(exports);
   exportSynthesis(exports);
+  exportTrees(exports);
   return exports;
 }
 

@@ -19,7 +19,11 @@ export function checkAlpha(alpha: number | undefined, columns: number): void {
  * The loss depends on the logits only through the true class's log-odds against the rest. Differentiating by that
  * first divides by nothing, so every term stays finite however sure the model is.
  */
-function focalRows({ labels: { codes }, positive }: LossInput, gamma: number, alpha?: number): RowLoss {
+export function focalRows(
+  { labels: { codes }, positive }: Omit<LossInput, 'logits'>,
+  gamma: number,
+  alpha?: number,
+): RowLoss {
   return (logits, row, gradient, hessian) => {
     const code = codes[row];
     const rivals = gradient;

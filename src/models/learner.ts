@@ -55,7 +55,7 @@ export interface LearnerDefinition<Declared extends Declarations> {
   readonly method: string;
   readonly options: Declared;
   /** Refuses options that are wrong together. */
-  check?(settings: Settings<Declared>): void;
+  check?(settings: NoInfer<Settings<Declared>>): void;
   regression?(settings: Settings<Declared>): boolean;
   train(dataset: Dataset, settings: Settings<Declared>, run: Run): Trained;
 }

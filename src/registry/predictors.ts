@@ -5,12 +5,14 @@ import { readModel } from '../models/file.js';
 import { readLinear } from '../models/linear/predictor.js';
 import { createModel, type Model } from '../models/model.js';
 import { readRbf } from '../models/svm/predictor.js';
+import { readTrees } from '../models/trees/read.js';
 
 /** The reader of each kind of predictor. A kind, once released, stays for good. */
 export const predictorReaders = {
   average: readAverage,
   linear: readLinear,
   rbf: readRbf,
+  trees: readTrees,
 };
 
 /**

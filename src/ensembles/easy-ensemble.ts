@@ -1,0 +1,24 @@
+import { defineLearner, learnerOption } from '../models/learner.js';
+import { adaBoost } from '../models/trees/ada-boost.js';
+import { balancedDraw, ratioOption } from './balanced-draw.js';
+import { membersOption, trainMembers } from './members.js';
+
+/**
+ * EasyEnsemble (Liu, Wu and Zhou 2009). Each member learns from the whole smallest class and an equal draw, with
+ * replacement, of each other class. The members' scores are averaged, and then calibrated on held-out rows.
+ *
+ * @example
+ * easyEnsemble({ members: 20, learner: gradientBoosting() }).fit({ x, y }, { seed: 7 });
+ */
+export const easyEnsemble = /* @__PURE__ */ defineLearner({
+  method: 'easyEnsemble',
+  options: {
+    members: membersOption,
+    learner: /* @__PURE__ */ learnerOption('What each member is. By default, AdaBoost on 50 stumps.'),
+    ratio: ratioOption,
+  },
+  train: (dataset, { members, learner = adaBoost(), ratio }, run) => ({
+    predictor: trainMembers(learner, dataset, balancedDraw(dataset, ratio, 'larger'), members, run).predictor,
+    skewed: true,
+  }),
+});

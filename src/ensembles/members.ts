@@ -1,0 +1,35 @@
+import type { Run } from '../backend/run.js';
+import { integer } from '../core/options.js';
+import { type Dataset, subsetDataset } from '../data/dataset.js';
+import { averagePredictor } from '../models/average.js';
+import { type Draw, type Members, memberRun, rowsOfMember } from '../models/bagging.js';
+import type { Learner } from '../models/learner.js';
+import type { Predictor } from '../models/predictor.js';
+
+export const membersOption = /* @__PURE__ */ integer({
+  about: 'The number of models that are averaged.',
+  default: 10,
+  min: 1,
+  max: 1e4,
+  python: ['n_estimators'],
+});
+
+/** One member. It depends on the data, the settings, the seed and its number alone. */
+function trainMember(learner: Learner, dataset: Dataset, draw: Draw, member: number, run: Run): Predictor {
+  return learner.train(subsetDataset(dataset, rowsOfMember(draw, run, member)), memberRun(run, member)).predictor;
+}
+
+/** Trains `learner` on `size` draws of the rows, and averages their raw scores. */
+export function trainMembers(
+  learner: Learner,
+  dataset: Dataset,
+  draw: Draw,
+  size: number,
+  run: Run,
+): { predictor: Predictor; members: Members } {
+  const predictors = Array.from({ length: size }, (_, member) => trainMember(learner, dataset, draw, member, run));
+  return {
+    predictor: averagePredictor(predictors),
+    members: { size, draw, predictor: (member) => predictors[member] },
+  };
+}

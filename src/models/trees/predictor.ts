@@ -1,0 +1,73 @@
+import { addLeaves } from '../../backend/descend.js';
+import { allocate } from '../../core/allocate.js';
+import { sumOf } from '../../data/scores.js';
+import { sigmoid } from '../../losses/logistic.js';
+import { countOutputs } from '../../trees/class-trees.js';
+import { packTrees, type Tree } from '../../trees/tree.js';
+import { softmax } from '../calibration.js';
+import type { Predictor } from '../predictor.js';
+
+/** Trees whose leaves are added up. */
+export interface TreeSum {
+  /** What the leaves hold: class shares to be averaged, logits, or the predicted number itself. */
+  readonly link: 'shares' | 'logits' | 'identity';
+  /** Where the sums start. Two classes have one sum, that of class 1. */
+  readonly base: readonly number[];
+  /** The values in a leaf: one for each sum, or just one, and then the trees take turns among the sums. */
+  readonly width: number;
+  readonly trees: readonly Tree[];
+}
+
+/** Each column's share of the gain of all splits. */
+export function importancesOf(trees: readonly Tree[], columns: number): Float64Array {
+  const gains = new Float64Array(columns);
+  for (const tree of trees) {
+    for (let split = 0; split < tree.cuts.length; split++)
+      gains[tree.columns[split]] += Math.max(0, tree.gains?.[split] ?? 0);
+  }
+  const total = sumOf(gains);
+  return gains.map((gain) => gain / total || 0);
+}
+
+function saveTree({ nodes, columns, cuts, missing, leaves }: Tree): object {
+  const [split, column, side] = [nodes, columns, missing].map((numbers) => Array.from(numbers));
+  const copies = cuts.map((cut) => (typeof cut === 'number' ? cut : [...cut]));
+  return { nodes: split, columns: column, cuts: copies, missing: side, leaves: Array.from(leaves) };
+}
+
+export function treesPredictor({ link, base, width, trees }: TreeSum, importances?: Float64Array): Predictor {
+  const outputs = base.length;
+  const forest = packTrees(trees, outputs, width);
+  return {
+    importances,
+    score(x, backend) {
+      const sums = allocate(Float64Array, x.rows * outputs, 'the scores');
+      for (let at = 0; at < sums.length; at++) sums[at] = base[at % outputs];
+      addLeaves(backend, forest, x, sums);
+      if (link === 'shares') for (let at = 0; at < sums.length; at++) sums[at] /= trees.length;
+      if (link === 'logits' && outputs > 1)
+        for (let at = 0; at < sums.length; at += outputs) softmax(sums, at, outputs);
+      if (link === 'identity' || outputs > 1) return sums;
+      const scores = allocate(Float64Array, 2 * x.rows, 'the scores');
+      for (let row = 0; row < x.rows; row++) {
+        scores[2 * row] = link === 'shares' ? 1 - sums[row] : sigmoid(-sums[row]);
+        scores[2 * row + 1] = link === 'shares' ? sums[row] : sigmoid(sums[row]);
+      }
+      return scores;
+    },
+    toJSON: () => ({
+      kind: 'trees',
+      link,
+      base: [...base],
+      width,
+      importances: importances === undefined ? null : [...importances],
+      trees: trees.map(saveTree),
+    }),
+  };
+}
+
+/** Classification trees that vote with their leaves' class shares. */
+export function votingTrees(trees: readonly Tree[], classes: number, importances?: Float64Array): Predictor {
+  const width = countOutputs(classes);
+  return treesPredictor({ link: 'shares', base: new Array(width).fill(0), width, trees }, importances);
+}

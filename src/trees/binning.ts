@@ -1,0 +1,112 @@
+import type { Run } from '../backend/run.js';
+import { BINS, type Binning, type Grow, sortColumns, withBins } from '../backend/trees.js';
+import { fail } from '../core/errors.js';
+import type { Random } from '../core/random.js';
+import type { Dataset } from '../data/dataset.js';
+import { type Labels, rowsByClass } from '../data/labels.js';
+import { asFloat64, type Matrix } from '../data/matrix.js';
+
+/** Edges are placed on up to this many rows of each class, so a rare class keeps its detail. */
+const SAMPLE_ROWS = 2 ** 15;
+
+/** Each class takes a histogram, and a share in every leaf. */
+const MOST_CLASSES = 5000;
+
+/** A column's distinct cells, ascending, and the number of rows with each. */
+interface Runs {
+  readonly cells: Float64Array;
+  readonly sizes: Int32Array;
+}
+
+function sampleRows(labels: Labels, random: Random): Int32Array {
+  const sample = new Int32Array(labels.counts.reduce((sum, size) => sum + Math.min(size, SAMPLE_ROWS), 0));
+  let at = 0;
+  for (const rows of rowsByClass(labels)) {
+    const drawn = rows.length > SAMPLE_ROWS ? random.shuffle(rows, SAMPLE_ROWS).subarray(0, SAMPLE_ROWS) : rows;
+    sample.set(drawn, at);
+    at += drawn.length;
+  }
+  return sample;
+}
+
+/** Overwrites `sorted`, and `sizes`, which is as long. */
+function runsOf(sorted: Float64Array, sizes: Int32Array): Runs {
+  let runs = 0;
+  for (let at = 0; at < sorted.length && !Number.isNaN(sorted[at]); at++) {
+    if (runs > 0 && sorted[at] === sorted[runs - 1]) {
+      sizes[runs - 1]++;
+    } else {
+      sorted[runs] = sorted[at];
+      sizes[runs++] = 1;
+    }
+  }
+  return { cells: sorted.subarray(0, runs), sizes: sizes.subarray(0, runs) };
+}
+
+/** A cell that would fill a bin gets one to itself, and the others share the remaining bins evenly. */
+function numericEdges({ cells, sizes }: Runs, maxBins: number): number[] {
+  let rows = 0;
+  for (let at = 0; at < sizes.length; at++) rows += sizes[at];
+  const heavy = cells.length <= maxBins ? 0 : rows / maxBins;
+  let bins = maxBins;
+  for (let at = 0; at < sizes.length; at++) {
+    if (sizes[at] < heavy) continue;
+    rows -= sizes[at];
+    bins--;
+  }
+  const edges: number[] = [];
+  for (let at = 0, held = 0; at + 1 < cells.length && edges.length + 1 < maxBins; at++) {
+    if (sizes[at] < heavy) held += sizes[at];
+    if (sizes[at] < heavy && sizes[at + 1] < heavy && held * bins < rows) continue;
+    // Between adjacent floats, the midpoint may round up to the greater.
+    const middle = (cells[at] + cells[at + 1]) / 2;
+    edges.push(middle < cells[at + 1] ? middle : cells[at]);
+    if (held > 0) bins--;
+    rows -= held;
+    held = 0;
+  }
+  return edges;
+}
+
+/** The commonest categories get a bin each. Any others count as missing. */
+function categoricalEdges({ cells, sizes }: Runs, maxBins: number): number[] {
+  const commonest = [...cells.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, maxBins);
+  return commonest.sort((a, b) => a - b).map((at) => cells[at]);
+}
+
+function chooseBinning({ features, labels }: Dataset, x: Matrix<Float64Array>, maxBins: number, run: Run): Binning {
+  const sample = sampleRows(labels, run.random.fork('bins'));
+  const sorted = sortColumns(run.backend, x, sample);
+  const categorical = Uint8Array.from(features.columns, ({ kind }) => Number(kind === 'categorical'));
+  const edges = new Float64Array(x.columns * BINS).fill(Infinity);
+  const sizes = new Int32Array(sample.length);
+  for (let column = 0; column < x.columns; column++) {
+    const runs = runsOf(sorted.subarray(column * sample.length, (column + 1) * sample.length), sizes);
+    edges.set((categorical[column] ? categoricalEdges : numericEdges)(runs, maxBins), column * BINS);
+  }
+  return { edges, categorical };
+}
+
+/** A dataset's rows, ready for growing trees on. */
+export interface Ground {
+  readonly x: Matrix<Float64Array>;
+  readonly binning: Binning;
+  readonly grow: Grow;
+}
+
+/** Bins a dataset once, for all the trees that `use` grows. */
+export function withGround<Result>(
+  dataset: Dataset,
+  maxBins: number,
+  run: Run,
+  use: (ground: Ground) => Result,
+): Result {
+  const classes = dataset.labels.classes.length;
+  if (classes > MOST_CLASSES) {
+    const remedy = 'If y is a quantity, use gradientBoosting with a regression loss.';
+    fail('TOO_LARGE', `y has ${classes} classes, but trees take at most ${MOST_CLASSES}. ${remedy}`);
+  }
+  const x = asFloat64(dataset.features.matrix);
+  const binning = chooseBinning(dataset, x, maxBins, run);
+  return withBins(run.backend, x, binning, (grow) => use({ x, binning, grow }));
+}
