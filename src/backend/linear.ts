@@ -27,7 +27,11 @@ export function withLinearLoss<Result>(
 ): Result {
   return inWasm((wasm) => {
     const sizes = [rows.rows, rows.columns, numeric, outputs, stride];
-    const inputs = [rows.data, codes, rowWeights].map(wasm.put, wasm);
+    const padding = new Float32Array(3 * rows.columns);
+    const rowsAt = wasm.reserve(rows.data.byteLength + padding.byteLength);
+    wasm.write(rowsAt, rows.data);
+    wasm.write(rowsAt + rows.data.byteLength, padding);
+    const inputs = [rowsAt, wasm.put(codes), wasm.put(rowWeights)];
     const scratch = [stride, stride, wasm.exports.BATCH.value].map((length) => wasm.reserve(8 * outputs * length));
     return use((weights, gradient) => {
       wasm.write(scratch[0], weights);

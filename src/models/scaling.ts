@@ -1,5 +1,6 @@
 import { allocate } from '../core/allocate.js';
-import type { Matrix } from '../data/matrix.js';
+import type { Matrix, NumericArray } from '../data/matrix.js';
+import { sumOf } from '../data/scores.js';
 import type { Column } from './columns.js';
 import { type Saved, savedNumbers } from './saved.js';
 
@@ -23,54 +24,72 @@ export function countInputs(columns: readonly Column[]): number {
   return columns.reduce((sum, { levels }) => sum + 1 + (levels?.length ?? 0), 0);
 }
 
-/** The weighted moments of the cells that are present. */
-export function fitScaling(x: Matrix, columns: readonly Column[], weights?: ArrayLike<number>): Scaling {
-  const { data, rows, columns: width } = x;
-  const numeric = numericColumns(columns);
-  // Measuring from one of its own cells keeps a column's spread from being lost beside a large offset.
-  const origins = Float64Array.from(numeric, (column) => {
-    let row = 0;
-    while (row < rows && (Number.isNaN(data[row * width + column]) || weights?.[row] === 0)) row++;
-    return row < rows ? data[row * width + column] : 0;
-  });
-  const absent = new Float64Array(numeric.length);
-  const sums = new Float64Array(numeric.length);
-  const squares = new Float64Array(numeric.length);
-  let total = 0;
-  for (let row = 0; row < rows; row++) {
-    const weight = weights === undefined ? 1 : weights[row];
-    total += weight;
-    for (let i = 0; i < numeric.length; i++) {
-      const offset = data[row * width + numeric[i]] - origins[i];
-      if (Number.isNaN(offset)) {
-        absent[i] += weight;
-        continue;
-      }
-      sums[i] += weight * offset;
-      squares[i] += weight * offset * offset;
+/** Columns are walked this many rows at a time, which keeps their sums in registers and the rows in the cache. */
+const BLOCK_ROWS = 256;
+
+/** A numeric column's weighted sums, measured from one of its own cells so that a large offset hides no spread. */
+class Moments {
+  origin = Number.NaN;
+  weight = 0;
+  sum = 0;
+  squares = 0;
+
+  add({ data, columns }: Matrix, column: number, first: number, end: number, weights?: ArrayLike<number>): void {
+    let { origin, weight, sum, squares } = this;
+    for (let row = first, at = first * columns + column; row < end; row++, at += columns) {
+      const own = weights === undefined ? 1 : weights[row];
+      if (Number.isNaN(data[at])) continue;
+      if (weight === 0) origin = data[at];
+      const offset = data[at] - origin;
+      weight += own;
+      sum += own * offset;
+      squares += own * offset * offset;
     }
+    this.origin = origin;
+    this.weight = weight;
+    this.sum = sum;
+    this.squares = squares;
   }
-  const shifts = sums.map((sum, i) => sum / (total - absent[i]) || 0);
-  // A missing cell will stand at the mean, so it counts here as a cell with no deviation.
-  const variances = squares.map((sum, i) => (sum - sums[i] * shifts[i]) / total);
+}
+
+/** A missing cell will stand at its column's mean, so it counts here as a cell with no deviation. */
+export function fitScaling(x: Matrix, columns: readonly Column[], weights?: ArrayLike<number>): Scaling {
+  const numeric = numericColumns(columns);
+  const moments = Array.from(numeric, () => new Moments());
+  for (let first = 0; first < x.rows; first += BLOCK_ROWS) {
+    const end = Math.min(first + BLOCK_ROWS, x.rows);
+    for (let i = 0; i < numeric.length; i++) moments[i].add(x, numeric[i], first, end, weights);
+  }
+  const total = weights === undefined ? x.rows : sumOf(weights);
+  const variances = Float64Array.from(moments, ({ weight, sum, squares }) => (squares - sum * (sum / weight)) / total);
   return {
     columns,
-    means: origins.map((origin, i) => origin + shifts[i]),
+    means: Float64Array.from(moments, ({ origin, weight, sum }) => origin + sum / weight || 0),
     scales: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0)),
   };
 }
 
+function standardizeRow(
+  data: NumericArray,
+  start: number,
+  numeric: Int32Array,
+  { means, scales }: Scaling,
+  cells: Float32Array,
+): void {
+  for (let i = 0; i < numeric.length; i++) {
+    const cell = (data[start + numeric[i]] - means[i]) * scales[i];
+    if (Math.abs(cell) < FARTHEST) cells[start + i] = cell;
+    else if (!Number.isNaN(cell)) cells[start + i] = Math.sign(cell) * FARTHEST;
+  }
+}
+
 /** Each row as its standardized numbers, then the input number of each of its categories. A missing number is 0. */
-export function standardize(x: Matrix, { columns, means, scales }: Scaling): Matrix<Float32Array> {
+export function standardize(x: Matrix, scaling: Scaling): Matrix<Float32Array> {
   const { data, rows, columns: width } = x;
+  const { columns } = scaling;
   const numeric = numericColumns(columns);
   const cells = allocate(Float32Array, rows * width, 'a working copy of the rows');
-  for (let row = 0; row < rows; row++) {
-    for (let i = 0; i < numeric.length; i++) {
-      const cell = (data[row * width + numeric[i]] - means[i]) * scales[i];
-      cells[row * width + i] = Math.abs(cell) < FARTHEST ? cell : Math.sign(cell) * FARTHEST || 0;
-    }
-  }
+  for (let row = 0; row < rows; row++) standardizeRow(data, row * width, numeric, scaling, cells);
   let place = numeric.length;
   let first = numeric.length;
   for (const [column, { levels }] of columns.entries()) {

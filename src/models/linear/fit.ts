@@ -3,7 +3,9 @@ import type { Run } from '../../backend/run.js';
 import { allocate } from '../../core/allocate.js';
 import { count } from '../../core/errors.js';
 import type { Dataset } from '../../data/dataset.js';
+import type { Labels } from '../../data/labels.js';
 import { gatherRows } from '../../data/matrix.js';
+import { sumOf } from '../../data/scores.js';
 import { columnsOf } from '../columns.js';
 import type { Trained } from '../learner.js';
 import { countMargins } from '../margins.js';
@@ -31,6 +33,15 @@ function penalized(lossAt: Objective, stride: number, total: number): Objective 
   };
 }
 
+/** The intercepts that give each class its share, from which the search is shorter than from 0. */
+function priorIntercepts({ codes, counts }: Labels, penalties: Float64Array): Float64Array {
+  const masses = new Float64Array(counts.length);
+  for (let row = 0; row < codes.length; row++) masses[codes[row]] += penalties[row];
+  const total = sumOf(masses);
+  const logs = masses.map((mass) => Math.log(mass / total + 1e-9));
+  return logs.length === 2 ? Float64Array.of(logs[1] - logs[0]) : logs;
+}
+
 /** Minimizes Σ penalty × loss + ½ ‖weights‖² over the standardized rows, with a penalty for each row. */
 export function fitLinear(dataset: Dataset, loss: LinearProblem['loss'], penalties: Float64Array, run: Run): Trained {
   const { features, labels } = dataset;
@@ -48,8 +59,11 @@ export function fitLinear(dataset: Dataset, loss: LinearProblem['loss'], penalti
     outputs,
     stride,
   };
-  const total = penalties.reduce((sum, penalty) => sum + penalty);
+  const total = sumOf(penalties);
   const point = allocate(Float64Array, outputs * stride, 'the weights of the model');
+  if (loss === 'log')
+    for (const [at, intercept] of priorIntercepts(labels, penalties).entries())
+      point[(at + 1) * stride - 1] = intercept;
   const converged = withLinearLoss(problem, (lossAt) =>
     minimize(penalized(lossAt, stride, total), point, TOLERANCE, ITERATIONS),
   );
