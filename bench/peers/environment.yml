@@ -10,3 +10,6 @@ dependencies:
   - faiss-cpu
   - lightgbm
   - py-xgboost-cpu
+  - albumentations
+  - py-opencv=*=headless*
+  - pillow

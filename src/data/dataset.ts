@@ -1,5 +1,6 @@
 import { fail, show } from '../core/errors.js';
-import { isPlainObject, nearMissOf } from '../core/options.js';
+import { checkFieldNames } from '../core/fields.js';
+import { isPlainObject } from '../core/options.js';
 import type { CellScreen } from './cells.js';
 import { type ColumnName, findColumn, type Roles } from './columns.js';
 import { asTable, type Features, type Input, readFeatures, subsetFeatures } from './features.js';
@@ -45,12 +46,7 @@ const RESULT_FIELDS = ['origin', 'report'];
 
 function checkFields(data: unknown): asserts data is Record<string, unknown> {
   if (!isPlainObject(data)) fail('INVALID_DATA', `the data must be an object, { x, y }, but got ${show(data)}.`);
-  for (const field of Object.keys(data)) {
-    if (FIELDS.includes(field) || RESULT_FIELDS.includes(field)) continue;
-    const likely = nearMissOf(field, FIELDS);
-    const hint = likely === undefined ? `The fields are ${FIELDS.join(', ')}.` : `Did you mean "${likely}"?`;
-    fail('INVALID_DATA', `the data has an unknown field, ${show(field)}. ${hint}`);
-  }
+  checkFieldNames(data, 'the data', FIELDS, RESULT_FIELDS);
 }
 
 function readColumnNames(names: unknown, field: string): ColumnName[] | undefined {

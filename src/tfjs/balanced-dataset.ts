@@ -1,8 +1,8 @@
 import type { Tensor } from '@tensorflow/tfjs';
-import { type Batches, batchOptions, shardOptions } from '../batches/batches.js';
-import { classBalancedBatches } from '../batches/class-balanced.js';
+import { shardOptions } from '../batches/batches.js';
+import { batchChoiceOptions, chooseBatches } from '../batches/choose.js';
 import { fail, within } from '../core/errors.js';
-import { choice, type Given, integer, readOptions, type Settings, structured } from '../core/options.js';
+import { choice, type Given, readOptions, type Settings } from '../core/options.js';
 import { checkCells } from '../data/cells.js';
 import { classesOption, positiveCode, positiveOption, readLabels, recode } from '../data/classes.js';
 import { checkMatrix } from '../data/flat.js';
@@ -14,13 +14,7 @@ import { epochDataset, epochOptions, type ShapedArray, type TrainingDataset } fr
 import { checkTf, type Tf } from './tf.js';
 
 const options = {
-  batchSize: integer({ about: 'The rows in a class-balanced batch. By default, 32.', min: 1 }),
-  seed: batchOptions.seed,
-  batches: structured<Batches | undefined>({
-    about: 'Other batches over the same labels, in place of "batchSize" and "seed".',
-    expected: 'the result of labelShuffling(y, …) or another batch method',
-    accepts: (value) => typeof Object(value).epoch === 'function',
-  }),
+  ...batchChoiceOptions,
   labels: choice(['oneHot', 'binary', 'index'], {
     about: 'A column for each class, one column of 0 and 1, or the class’s index. With "positive", binary by default.',
   }),
@@ -73,7 +67,7 @@ export function balancedDataset(
   return within('balancedDataset', () => {
     checkTf(tf);
     const settings = readOptions(options, given);
-    const { batchSize, seed, worker, workers, initialEpoch } = settings;
+    const { worker, workers, initialEpoch } = settings;
     const { x, y, weights } = Object(data);
     if (weights !== undefined) fail('INVALID_DATA', 'the data has weights, which TensorFlow.js would silently ignore.');
     const { matrix, rowShape } = readInputs(x);
@@ -82,13 +76,7 @@ export function balancedDataset(
     const seen = readLabels(y);
     const labels = settings.classes ? recode(seen, settings.classes) : seen;
 
-    if (settings.batches && (batchSize ?? seed) !== undefined) {
-      fail('INVALID_OPTION', 'option "batches" has its own "batchSize" and "seed". Leave these out.');
-    }
-    const batches = settings.batches ?? classBalancedBatches(y as LabelArray, { batchSize: batchSize ?? 32, seed });
-    if (batches.rows !== y.length) {
-      fail('INVALID_OPTION', `"batches" was made for ${batches.rows} labels, but y has ${y.length}.`);
-    }
+    const batches = chooseBatches(y as LabelArray, settings);
     // Refuses a bad shard now, and not in the middle of `fitDataset`.
     batches.epoch(initialEpoch, { worker, workers });
 

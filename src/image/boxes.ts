@@ -1,0 +1,75 @@
+import { count, fail, show } from '../core/errors.js';
+import { isPlainObject } from '../core/options.js';
+
+/** In pixels, from the image's top left corner. */
+export interface Rectangle {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Any other fields, such as a label, are carried along. */
+export type Box = Rectangle & { readonly [field: string]: unknown };
+
+export type Point = readonly [x: number, y: number];
+
+export function checkBoxes(boxes: unknown, images: number): void {
+  if (!Array.isArray(boxes) || boxes.length !== images || !Array.from(boxes).every(Array.isArray)) {
+    fail('INVALID_DATA', `boxes must hold one array of boxes for each of the ${count(images, 'image')}.`);
+  }
+  for (const [image, list] of boxes.entries()) {
+    for (const [index, box] of list.entries()) {
+      const name = `boxes[${image}][${index}]`;
+      if (!isPlainObject(box)) fail('INVALID_DATA', `${name} must be { x, y, width, height }, but got ${show(box)}.`);
+      for (const field of ['x', 'y', 'width', 'height']) {
+        const isSize = field.length > 1;
+        if (Number.isFinite(box[field]) && (!isSize || (box[field] as number) > 0)) continue;
+        const wanted = isSize ? 'a number of pixels above 0' : 'a number of pixels';
+        fail('INVALID_DATA', `${name}.${field} must be ${wanted}, but got ${show(box[field])}.`);
+      }
+    }
+  }
+}
+
+/** The part of each box that lies in `area`. A box with no such part is dropped. */
+export function clipBoxes(boxes: readonly Box[], area: Rectangle): Box[] {
+  return boxes.flatMap((box) => {
+    const x = Math.max(box.x, area.x);
+    const y = Math.max(box.y, area.y);
+    const width = Math.min(box.x + box.width, area.x + area.width) - x;
+    const height = Math.min(box.y + box.height, area.y + area.height) - y;
+    return width > 0 && height > 0 ? [{ ...box, x, y, width, height }] : [];
+  });
+}
+
+/** The least box around what `cover` leaves visible of each box. A box that it hides is dropped. */
+export function coverBoxes(boxes: readonly Box[], cover: Rectangle): Box[] {
+  const [right, bottom] = [cover.x + cover.width, cover.y + cover.height];
+  return boxes.flatMap((box) => {
+    const [hidesLeft, hidesRight] = [cover.x <= box.x, right >= box.x + box.width];
+    const [hidesTop, hidesBottom] = [cover.y <= box.y, bottom >= box.y + box.height];
+    if (hidesTop && hidesBottom && (hidesLeft || hidesRight)) {
+      return clipBoxes([box], { ...box, x: hidesLeft ? right : cover.x - box.width });
+    }
+    if (hidesLeft && hidesRight && (hidesTop || hidesBottom)) {
+      return clipBoxes([box], { ...box, y: hidesTop ? bottom : cover.y - box.height });
+    }
+    return [box];
+  });
+}
+
+/** The least box around each moved outline. A move that bends lines needs each side cut into several `pieces`. */
+export function moveBoxes(boxes: readonly Box[], move: (point: Point) => Point, pieces = 1): Box[] {
+  return boxes.map((box) => {
+    const outline: Point[] = [];
+    for (let piece = 0; piece <= pieces; piece++) {
+      const x = box.x + (box.width * piece) / pieces;
+      const y = box.y + (box.height * piece) / pieces;
+      outline.push(move([x, box.y]), move([x, box.y + box.height]), move([box.x, y]), move([box.x + box.width, y]));
+    }
+    const [xs, ys] = [0, 1].map((axis) => outline.map((point) => point[axis]));
+    const [x, y] = [Math.min(...xs), Math.min(...ys)];
+    return { ...box, x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+  });
+}
