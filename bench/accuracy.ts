@@ -36,6 +36,8 @@ const PAIRS: Pair[] = [
   { ours: counterweight.balancedForest(), peer: 'balanced_forest' },
   { ours: counterweight.balancedBagging(), peer: 'balanced_bagging' },
   { ours: counterweight.rusBoost(), peer: 'rusboost' },
+  { ours: counterweight.svm({ classWeights: 'balanced' }), peer: 'svc' },
+  { ours: counterweight.logisticRegression(), peer: 'logistic' },
 ];
 
 const TABLES: Record<string, PublicTable> = {

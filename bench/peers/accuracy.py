@@ -24,6 +24,14 @@ def fit(name, x, y, categorical):
     return make_pipeline(make_column_transformer((one_hot, categorical), remainder=numeric), MODELS[name]()).fit(x, y)
 
 
+def scores(model, x):
+    """SVC has probabilities only after five more fits. Its margins rank the rows of two classes just as they would."""
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(x)
+    margins = model.decision_function(x)
+    return margins if margins.ndim == 2 else np.column_stack([-margins, margins])
+
+
 warnings.simplefilter("ignore")
 name, output = sys.argv[1:]
 job = json.load(sys.stdin)
@@ -33,7 +41,7 @@ for fold in np.unique(folds):
     test = folds == fold
     try:
         model = fit(name, x[~test], y[~test], job["categorical"])
-        probabilities[np.ix_(test, model.classes_)] = model.predict_proba(x[test])
+        probabilities[np.ix_(test, model.classes_)] = scores(model, x[test])
     except ValueError as error:
         print(f"{name} failed: {error}", file=sys.stderr)
         probabilities[test] = np.nan

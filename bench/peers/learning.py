@@ -8,6 +8,8 @@ from imblearn.ensemble import (
 )
 from lightgbm import LGBMClassifier
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
@@ -23,6 +25,8 @@ MODELS = {
     "balanced_forest": lambda: BalancedRandomForestClassifier(n_jobs=-1, random_state=1),
     "balanced_bagging": lambda: BalancedBaggingClassifier(n_jobs=-1, random_state=1),
     "rusboost": lambda: RUSBoostClassifier(random_state=1),
+    "svc": lambda: SVC(class_weight="balanced", cache_size=1000),
+    "logistic": lambda: LogisticRegression(max_iter=1000),
 }
 
 

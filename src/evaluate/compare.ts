@@ -4,7 +4,7 @@ import { choice, type Given, integer } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
 import type { Description } from '../models/description.js';
 import { type Learner, learnerOption } from '../models/learner.js';
-import { logisticRegression } from '../models/logistic-regression.js';
+import { gradientBoosting } from '../models/trees/gradient-boosting.js';
 import type { ClassMatrix } from '../weights/costs.js';
 import { readCall } from './call.js';
 import { type Protocol, protocolOf, type Subject, subjectOf } from './cross-validate.js';
@@ -61,10 +61,10 @@ export interface Contest {
 
 export function prepareContest(data: Data, options?: CompareOptions, runOptions?: RunOptions): Contest {
   const { settings, run } = readCall(compareOptions, options, runOptions);
-  const { learner = logisticRegression(), metric, positive, repeats = settings.time === undefined ? 2 : 1 } = settings;
+  const { learner = gradientBoosting(), metric, positive, repeats = settings.time === undefined ? 2 : 1 } = settings;
   const folds = prepareFolds(learner, data, { ...settings, repeats }, run);
   const goal = { metric: metric === 'averagePrecision' || metric === 'rocAuc' ? 'f1' : metric, positive } as const;
-  const remedies = settings.remedies ?? usualRemedies(folds.dataset.labels, goal);
+  const remedies = settings.remedies ?? usualRemedies(learner, folds.dataset.labels, goal);
   return { folds, metric, candidates: candidatesOf(learner, remedies) };
 }
 

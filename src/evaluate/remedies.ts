@@ -1,6 +1,8 @@
 import { fail, show } from '../core/errors.js';
 import { isPlainObject, structured } from '../core/options.js';
 import type { Labels } from '../data/labels.js';
+import { balancedForest } from '../ensembles/balanced-forest.js';
+import { easyEnsemble } from '../ensembles/easy-ensemble.js';
 import { isLearner, type Learner } from '../models/learner.js';
 import { randomOversample } from '../samplers/random-oversample.js';
 import { randomUndersample } from '../samplers/random-undersample.js';
@@ -30,7 +32,7 @@ export const remediesOption = /* @__PURE__ */ structured<Remedies | undefined>({
 const RATIOS = [0.1, 0.25, 0.5, 1];
 
 /** Each sampler is tried at 1:1, and at the two mildest of the other ratios that would change these classes much. */
-export function usualRemedies({ counts }: Labels, goal: Partial<TuneThreshold['options']>): Remedies {
+export function usualRemedies(learner: Learner, { counts }: Labels, goal: Partial<TuneThreshold['options']>): Remedies {
   const present = counts.reduce((a, b) => Math.min(a, b)) / counts.reduce((a, b) => Math.max(a, b));
   const ratios = [...RATIOS.filter((ratio) => ratio < 1 && ratio > 1.5 * present).slice(0, 2), 1];
   const atRatios = (name: string, sampler: typeof randomUndersample) =>
@@ -41,6 +43,8 @@ export function usualRemedies({ counts }: Labels, goal: Partial<TuneThreshold['o
     ...atRatios('under-sampling', randomUndersample),
     'over-sampling to 1:1': randomOversample(),
     ...atRatios('SMOTE', smote),
+    'easy ensemble': easyEnsemble({ learner }),
+    'balanced forest': balancedForest(),
   };
 }
 

@@ -1,7 +1,6 @@
 import type { Option } from '../core/options.js';
 import type { Dataset } from '../data/dataset.js';
-import { weighRows } from '../models/penalties.js';
-import { type ClassWeights, classWeightsOption } from '../weights/class-weights.js';
+import { type ClassWeights, classWeightsOption, resolveClassWeights } from '../weights/class-weights.js';
 import { defineStep } from './steps.js';
 
 /**
@@ -18,5 +17,7 @@ export const reweight = /* @__PURE__ */ defineStep({
 export type Reweight = ReturnType<typeof reweight>;
 
 export function applyReweight({ options }: Reweight, dataset: Dataset): Dataset {
-  return { ...dataset, weights: weighRows(dataset, options.classWeights) };
+  const { labels, weights } = dataset;
+  const byClass = resolveClassWeights(options.classWeights, labels);
+  return { ...dataset, weights: Float64Array.from(labels.codes, (code, row) => byClass[code] * (weights?.[row] ?? 1)) };
 }

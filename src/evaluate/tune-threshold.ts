@@ -1,9 +1,8 @@
 import type { Run } from '../backend/run.js';
 import { sequence } from '../core/allocate.js';
 import { fail, show } from '../core/errors.js';
-import { classesOfColumns } from '../data/classes.js';
 import type { Dataset } from '../data/dataset.js';
-import { type Label, showClasses } from '../data/labels.js';
+import { showClasses } from '../data/labels.js';
 import { columnOf } from '../data/scores.js';
 import { balancedAccuracy, fBeta, geometricMean, matthews } from '../metrics/label-metrics.js';
 import { bestThreshold, goalOptions, metricOf } from '../metrics/threshold.js';
@@ -12,8 +11,8 @@ import { type Decision, decide } from '../models/decision.js';
 import { fitCalibration } from '../models/fit-calibration.js';
 import type { Learner, Trained } from '../models/learner.js';
 import { foldsOption, outOfFoldScores } from '../models/out-of-fold.js';
-import { weighRows } from '../models/penalties.js';
-import { type Costs, readCosts } from '../weights/costs.js';
+import { costMatrix } from '../models/weighting.js';
+import { readCosts } from '../weights/costs.js';
 import { choosePositive, rarePositiveOption } from './positive.js';
 import { defineStep } from './steps.js';
 
@@ -38,17 +37,6 @@ export const tuneThreshold = /* @__PURE__ */ defineStep({
 export type TuneThreshold = ReturnType<typeof tuneThreshold>;
 
 type Goal = TuneThreshold['options'];
-
-/** The cost matrix, in the order of `classes`. */
-function alignCosts(costs: Costs, classes: readonly Label[]): number[][] {
-  const { classes: listed, table } = readCosts(costs);
-  const own = classesOfColumns(classes, table.columns, listed, 'costs');
-  const places = classes.map((label) => {
-    if (own.includes(label)) return own.indexOf(label);
-    return fail('INVALID_LABELS', `y holds ${show(label)}, but the costs are for ${showClasses(own)}.`);
-  });
-  return places.map((truth) => places.map((guess) => table.data[truth * table.columns + guess]));
-}
 
 /** Moves the best threshold halfway down to the next score, so that a new row just below it is not missed. */
 function thresholdFor(
@@ -92,7 +80,7 @@ export function trainTuned(
 ): Trained {
   const { classes, codes, counts } = dataset.labels;
   const positive = choosePositive(dataset.labels, options.positive);
-  const costs = options.costs && alignCosts(options.costs, classes);
+  const costs = options.costs && costMatrix(options.costs, classes);
   if (positive === undefined && (options.minPrecision ?? options.minRecall) !== undefined) {
     fail('INVALID_OPTION', `"minPrecision" and "minRecall" need two classes, but they are ${showClasses(classes)}.`);
   }
@@ -107,9 +95,8 @@ export function trainTuned(
   // The model's own scores of rows that it never saw stand for it better than another run's do.
   const own = trained.skewed && dataset.groups === undefined ? trained.outOfBag?.(sequence(codes.length)) : undefined;
   for (let cell = 0; own !== undefined && cell < own.length; cell++) if (own[cell] >= 0) scores[cell] = own[cell];
-  const fitted = trained.skewed
-    ? fitCalibration({ scores, codes, weights: weighRows(dataset) }, classes.length)
-    : undefined;
+  const weights = Float64Array.from(codes, (_, row) => dataset.weights?.[row] ?? 1);
+  const fitted = trained.skewed ? fitCalibration({ scores, codes, weights }, classes.length) : undefined;
   const probabilities = calibrate(scores, fitted);
   const decision =
     positive === undefined

@@ -1,6 +1,7 @@
 import { defineLearner } from './learner.js';
 import { fitLinear } from './linear/fit.js';
-import { penaltiesOf, penaltyOptions } from './penalties.js';
+import { penaltyOption } from './penalty.js';
+import { checkWeighting, trainWeighted, weightingOptions } from './weighting.js';
 
 /**
  * Logistic regression with an L2 penalty, multinomial for more than two classes.
@@ -12,10 +13,8 @@ import { penaltiesOf, penaltyOptions } from './penalties.js';
  */
 export const logisticRegression = /* @__PURE__ */ defineLearner({
   method: 'logisticRegression',
-  options: penaltyOptions,
-  train: (dataset, settings, run) => ({
-    ...fitLinear(dataset, 'log', penaltiesOf(dataset, settings), run),
-    // Shifting the intercept would undo the weights only if the log odds were truly linear.
-    skewed: settings.classWeights !== undefined,
-  }),
+  options: { c: penaltyOption, ...weightingOptions },
+  check: checkWeighting,
+  train: (dataset, settings, run) =>
+    trainWeighted(dataset, settings, (rows) => fitLinear(rows, 'log', settings.c, run)),
 });

@@ -1,6 +1,5 @@
 import { allocate } from '../core/allocate.js';
 import type { Matrix, NumericArray } from '../data/matrix.js';
-import { sumOf } from '../data/scores.js';
 import type { Column } from './columns.js';
 import { type Saved, savedNumbers } from './saved.js';
 
@@ -27,44 +26,41 @@ export function countInputs(columns: readonly Column[]): number {
 /** Columns are walked this many rows at a time, which keeps their sums in registers and the rows in the cache. */
 const BLOCK_ROWS = 256;
 
-/** A numeric column's weighted sums, measured from one of its own cells so that a large offset hides no spread. */
+/** A numeric column's sums, measured from one of its own cells so that a large offset hides no spread. */
 class Moments {
   origin = Number.NaN;
-  weight = 0;
+  size = 0;
   sum = 0;
   squares = 0;
 
-  add({ data, columns }: Matrix, column: number, first: number, end: number, weights?: ArrayLike<number>): void {
-    let { origin, weight, sum, squares } = this;
-    for (let row = first, at = first * columns + column; row < end; row++, at += columns) {
-      const own = weights === undefined ? 1 : weights[row];
+  add({ data, columns }: Matrix, column: number, first: number, end: number): void {
+    let { origin, size, sum, squares } = this;
+    for (let at = first * columns + column; at < end * columns; at += columns) {
       if (Number.isNaN(data[at])) continue;
-      if (weight === 0) origin = data[at];
+      if (size++ === 0) origin = data[at];
       const offset = data[at] - origin;
-      weight += own;
-      sum += own * offset;
-      squares += own * offset * offset;
+      sum += offset;
+      squares += offset * offset;
     }
     this.origin = origin;
-    this.weight = weight;
+    this.size = size;
     this.sum = sum;
     this.squares = squares;
   }
 }
 
 /** A missing cell will stand at its column's mean, so it counts here as a cell with no deviation. */
-export function fitScaling(x: Matrix, columns: readonly Column[], weights?: ArrayLike<number>): Scaling {
+export function fitScaling(x: Matrix, columns: readonly Column[]): Scaling {
   const numeric = numericColumns(columns);
   const moments = Array.from(numeric, () => new Moments());
   for (let first = 0; first < x.rows; first += BLOCK_ROWS) {
     const end = Math.min(first + BLOCK_ROWS, x.rows);
-    for (let i = 0; i < numeric.length; i++) moments[i].add(x, numeric[i], first, end, weights);
+    for (let i = 0; i < numeric.length; i++) moments[i].add(x, numeric[i], first, end);
   }
-  const total = weights === undefined ? x.rows : sumOf(weights);
-  const variances = Float64Array.from(moments, ({ weight, sum, squares }) => (squares - sum * (sum / weight)) / total);
+  const variances = Float64Array.from(moments, ({ size, sum, squares }) => (squares - sum * (sum / size)) / x.rows);
   return {
     columns,
-    means: Float64Array.from(moments, ({ origin, weight, sum }) => origin + sum / weight || 0),
+    means: Float64Array.from(moments, ({ origin, size, sum }) => origin + sum / size || 0),
     scales: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0)),
   };
 }

@@ -23,7 +23,7 @@ export function checkWeighting({ classWeights, costs }: Weighting): void {
 }
 
 /** The cost matrix, in the order of `classes`. */
-function costMatrix(costs: Costs, classes: readonly Label[]): number[][] {
+export function costMatrix(costs: Costs, classes: readonly Label[]): number[][] {
   const { table, classes: listed } = readCosts(costs);
   const order = classesOfColumns(classes, table.columns, listed, 'costs');
   const places = classes.map((label) => order.indexOf(label));

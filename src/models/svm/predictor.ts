@@ -9,8 +9,8 @@ import { pointsOf } from './points.js';
 /** Keeps every squared distance within float32. */
 export const LARGEST_GAMMA = 1e6;
 
-/** Keeps every kernel sum within float32. */
-export const LARGEST_COEFFICIENT = 1e20;
+/** Past any that training gives, and small enough to keep every kernel sum within float32. */
+const LARGEST_COEFFICIENT = 1e20;
 
 /** One class against the rest. A row's margin is `bias` plus the sum of coefficient × kernel over the vectors. */
 export interface Machine {

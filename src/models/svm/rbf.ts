@@ -8,9 +8,10 @@ import { columnsOf } from '../columns.js';
 import { countMargins } from '../margins.js';
 import type { Predictor } from '../predictor.js';
 import { countInputs, fitScaling, type Scaling, standardize } from '../scaling.js';
+import type { Weighted } from '../weighting.js';
 import { solveDual } from './dual.js';
 import { pointsOf, usualGamma } from './points.js';
-import { LARGEST_COEFFICIENT, LARGEST_GAMMA, rbfPredictor } from './predictor.js';
+import { LARGEST_GAMMA, rbfPredictor } from './predictor.js';
 
 /** The widest violation of the optimality conditions that is left, in units of the margin. It is LIBSVM's default. */
 const TOLERANCE = 1e-3;
@@ -23,8 +24,8 @@ export interface RbfRows {
   readonly codes: Int32Array;
 }
 
-export function rbfRows({ features, labels, weights }: Dataset, wantedGamma?: number): RbfRows {
-  const scaling = fitScaling(features.matrix, columnsOf(features), weights);
+export function rbfRows({ features, labels }: Dataset, wantedGamma?: number): RbfRows {
+  const scaling = fitScaling(features.matrix, columnsOf(features));
   const cells = standardize(features.matrix, scaling);
   const gamma = wantedGamma ?? Math.min(usualGamma(cells, scaling.scales, countInputs(scaling.columns)), LARGEST_GAMMA);
   return { scaling, gamma, points: pointsOf(cells, scaling.means.length, gamma), codes: labels.codes };
@@ -32,13 +33,12 @@ export function rbfRows({ features, labels, weights }: Dataset, wantedGamma?: nu
 
 /** Sets one class against the rest. `penalties` is what each row pays for each unit by which it misses its margin. */
 export function separate({ points, codes }: RbfRows, code: number, penalties: Float64Array, run: Run) {
-  const limits = penalties.map((penalty) => Math.min(penalty, LARGEST_COEFFICIENT));
   const dual = {
     points,
-    lower: limits.map((limit, row) => (codes[row] === code ? 0 : -limit)),
-    upper: limits.map((limit, row) => (codes[row] === code ? limit : 0)),
+    lower: penalties.map((penalty, row) => (codes[row] === code ? 0 : -penalty)),
+    upper: penalties.map((penalty, row) => (codes[row] === code ? penalty : 0)),
     coefficients: new Float64Array(points.rows),
-    slopes: limits.map((_, row) => (codes[row] === code ? 1 : -1)),
+    slopes: penalties.map((_, row) => (codes[row] === code ? 1 : -1)),
   };
   const { bias, converged } = solveDual(run.backend, dual, TOLERANCE);
   if (!converged) run.note('the SVM was stopped before it converged. A smaller c converges sooner.');
@@ -46,8 +46,9 @@ export function separate({ points, codes }: RbfRows, code: number, penalties: Fl
   return { bias, support, coefficients: new Float32Array(pick(dual.coefficients, support)) };
 }
 
-export function fitRbf(dataset: Dataset, penalties: Float64Array, gamma: number | undefined, run: Run): Predictor {
+export function fitRbf(dataset: Weighted, c: number, gamma: number | undefined, run: Run): Predictor {
   const rows = rbfRows(dataset, gamma);
+  const penalties = dataset.weights.map((weight) => c * weight);
   const classes = dataset.labels.classes.length;
   const length = countMargins(classes);
   const machines = Array.from({ length }, (_, at) => {

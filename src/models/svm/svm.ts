@@ -2,7 +2,8 @@ import { fail } from '../../core/errors.js';
 import { choice, real } from '../../core/options.js';
 import { defineLearner } from '../learner.js';
 import { fitLinear } from '../linear/fit.js';
-import { penaltiesOf, penaltyOptions } from '../penalties.js';
+import { penaltyOption } from '../penalty.js';
+import { checkWeighting, trainWeighted, weightingOptions } from '../weighting.js';
 import { LARGEST_GAMMA } from './predictor.js';
 import { fitRbf } from './rbf.js';
 
@@ -27,14 +28,17 @@ export const svm = /* @__PURE__ */ defineLearner({
   options: {
     kernel: choice(['rbf', 'linear'], { about: 'The shape of the boundary: smooth, or flat.', default: 'rbf' }),
     gamma: gammaOption,
-    ...penaltyOptions,
+    c: penaltyOption,
+    ...weightingOptions,
   },
-  check({ kernel, gamma }) {
-    if (kernel === 'linear' && gamma !== undefined) fail('INVALID_OPTION', 'option "gamma" needs the "rbf" kernel.');
+  check(settings) {
+    checkWeighting(settings);
+    if (settings.kernel === 'linear' && settings.gamma !== undefined)
+      fail('INVALID_OPTION', 'option "gamma" needs the "rbf" kernel.');
   },
-  train(dataset, settings, run) {
-    const penalties = penaltiesOf(dataset, settings);
-    if (settings.kernel === 'linear') return { ...fitLinear(dataset, 'hinge', penalties, run), skewed: true };
-    return { predictor: fitRbf(dataset, penalties, settings.gamma, run), skewed: true };
-  },
+  train: (dataset, { kernel, gamma, c, ...weighting }, run) =>
+    trainWeighted(dataset, weighting, (rows) => ({
+      ...(kernel === 'linear' ? fitLinear(rows, 'hinge', c, run) : { predictor: fitRbf(rows, c, gamma, run) }),
+      skewed: true,
+    })),
 });
