@@ -34,7 +34,7 @@ export interface SamplerFactory<Declared extends Declarations> {
   readonly definition: SamplerDefinition<Declared>;
 }
 
-function checkClasses({ labels: { classes } }: Dataset): void {
+export function checkClasses({ labels: { classes } }: Dataset): void {
   if (classes.length > 1) return;
   fail('INVALID_LABELS', `every label is ${show(classes[0])}, but resampling needs at least two classes.`);
 }
