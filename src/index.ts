@@ -93,12 +93,33 @@ export { gradientBoosting } from './models/trees/gradient-boosting.js';
 export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
 export { loadModel } from './registry/predictors.js';
 // Samplers
+export { samplerFromJSON } from './registry/samplers.js';
+export { chain } from './samplers/chain.js';
+export { allKnn } from './samplers/clean/all-knn.js';
+export { condensedNeighbors } from './samplers/clean/condensed-neighbors.js';
+export { editedNeighbors } from './samplers/clean/edited-neighbors.js';
+export { neighborhoodCleaning } from './samplers/clean/neighborhood-cleaning.js';
+export { oneSidedSelection } from './samplers/clean/one-sided-selection.js';
+export { repeatedEditedNeighbors } from './samplers/clean/repeated-edited-neighbors.js';
+export { tomekLinks } from './samplers/clean/tomek-links.js';
+export { smoteEnn, smoteTomek } from './samplers/combinations.js';
+export { mlsmote } from './samplers/mlsmote.js';
 export type { Report, Resampled } from './samplers/output.js';
-export { randomOversample } from './samplers/random-oversample.js';
-export { randomUndersample } from './samplers/random-undersample.js';
+export { adasyn } from './samplers/over/adasyn.js';
+export { borderlineSmote } from './samplers/over/borderline-smote.js';
+export { geometricSmote } from './samplers/over/geometric-smote.js';
+export { kmeansSmote } from './samplers/over/kmeans-smote.js';
+export { polynomFitSmote } from './samplers/over/polynom-fit-smote.js';
+export { prowsyn } from './samplers/over/prowsyn.js';
+export { randomOversample } from './samplers/over/random-oversample.js';
+export { smote } from './samplers/over/smote.js';
+export { smogn } from './samplers/regression/smogn.js';
+export { smoter } from './samplers/regression/smoter.js';
 export type { Sampler } from './samplers/sampler.js';
-export { smote } from './samplers/smote.js';
 export type { Target } from './samplers/target.js';
+export { clusterCentroids } from './samplers/under/cluster-centroids.js';
+export { nearMiss } from './samplers/under/near-miss.js';
+export { randomUndersample } from './samplers/under/random-undersample.js';
 export { type Binned, binTargets } from './weights/bins.js';
 // Weights and costs
 export {

@@ -1,6 +1,6 @@
 import { fail, show } from '../core/errors.js';
 import { type ArrowData, type ArrowVector, another, take } from './arrow-take.js';
-import { plainCell } from './cells.js';
+import { plainCell, typedLike } from './cells.js';
 import { type Column, type Layout, layOut, type Roles } from './columns.js';
 import type { Table } from './features.js';
 import { allocateMatrix, type Matrix } from './matrix.js';
@@ -66,7 +66,7 @@ function writeTable(table: Parts, features: Features, layout: Layout, seeds: Int
     const data = take(vector.data, rows);
     if (described?.kind === 'numeric') {
       const taken = another(vector, [data]);
-      eachNew(column, (at, cell) => taken.set(at, typeof taken.get(at) === 'bigint' ? BigInt(cell) : cell));
+      eachNew(column, (at, cell) => taken.set(at, typedLike(taken.get(at), cell)));
     }
     return data;
   });
@@ -95,7 +95,13 @@ function readTable(table: Parts, names: readonly string[], name: string, roles: 
     const blocks = Array.from(synthetic, ({ at, cells }) => ({ at, cells: { ...cells, data: cells.data.slice() } }));
     return writeTable(table, features, layout, seeds, blocks);
   };
-  return { ...features, source: { typedBytes: 16 * names.length, heapBytes: 0, write } };
+  const replaceLast = (written: Parts, column: string, values: ArrayLike<unknown>) => {
+    const vector = written.getChildAt(names.indexOf(column));
+    for (let at = 0, row = written.numRows - values.length; at < values.length; at++, row++) {
+      vector.set(row, typedLike(vector.get(row), values[at]));
+    }
+  };
+  return { ...features, source: { typedBytes: 16 * names.length, heapBytes: 0, write, replaceLast } };
 }
 
 export function arrowTable(x: ArrowTable, name: string): Table {

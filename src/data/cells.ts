@@ -22,6 +22,11 @@ export function plainCell(cell: unknown): unknown {
   return typeof cell === 'bigint' && Number.isSafeInteger(Number(cell)) ? Number(cell) : cell;
 }
 
+/** The way back: a whole number becomes a bigint where the cell that it replaces is one. */
+export function typedLike<Value>(replaced: unknown, value: Value): Value | bigint {
+  return typeof replaced === 'bigint' && Number.isInteger(value) ? BigInt(value as number) : value;
+}
+
 /** For a cell that is not a number in range: returns if it is missing, and refuses it otherwise. */
 export function checkMissing(cell: unknown, row: number, column: number | string, name: string): void {
   if (isBlank(cell)) return;

@@ -1,6 +1,6 @@
 import { fail, show } from '../core/errors.js';
 import { nearMissOf } from '../core/options.js';
-import { checkMissing, isBlank, LARGEST_CELL, plainCell, showRow } from './cells.js';
+import { checkMissing, isBlank, LARGEST_CELL, plainCell, showRow, typedLike } from './cells.js';
 import { compareLabels, type Label, showClasses } from './labels.js';
 import type { Matrix } from './matrix.js';
 
@@ -135,6 +135,5 @@ export function layOut(names: readonly ColumnName[], roles: Roles, owner: string
 
 /** A cell of a `Features` matrix as the caller would write it. `like` is the seed row's cell, which may be a bigint. */
 export function decodeCell(column: Column, cell: number, like: unknown): Label | bigint {
-  const value = column.kind === 'numeric' ? cell : column.levels[cell];
-  return typeof like === 'bigint' && Number.isInteger(value) ? BigInt(value) : value;
+  return typedLike(like, column.kind === 'numeric' ? cell : column.levels[cell]);
 }

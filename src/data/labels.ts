@@ -93,7 +93,7 @@ export function decodeLabels(classes: readonly Label[], codes: Int32Array, model
 }
 
 /** Each class's row numbers, ascending. */
-export function rowsByClass({ codes, counts }: Labels): Int32Array[] {
+export function rowsByClass({ codes, counts }: Pick<Labels, 'codes' | 'counts'>): Int32Array[] {
   const rows = new Int32Array(codes.length);
   const next = new Int32Array(counts.length);
   for (let code = 1; code < counts.length; code++) next[code] = next[code - 1] + counts[code - 1];

@@ -1,5 +1,5 @@
 import { count, fail, show } from '../core/errors.js';
-import { isLabelArray } from './labels.js';
+import { isLabelArray, rowsByClass } from './labels.js';
 import { allocateLike, isNumericArray, type NumericArray } from './matrix.js';
 
 /** An array with one entry for each row: labels, weights, groups or scores. */
@@ -30,4 +30,19 @@ export function pick<Values extends PerRow>(values: Values, rows: Int32Array): V
   const picked = isNumericArray(values) ? allocateLike(values, rows.length, 'the result') : new Array(rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
   return picked as Values;
+}
+
+/** The numbers below `length` that pass `test`, ascending. */
+export function positionsWhere(length: number, test: (at: number) => boolean): Int32Array {
+  const passed = new Int32Array(length);
+  let count = 0;
+  for (let at = 0; at < length; at++) if (test(at)) passed[count++] = at;
+  return passed.subarray(0, count);
+}
+
+/** The positions that hold each code from 0 to `size` − 1, ascending. */
+export function positionsByCode(codes: Int32Array, size: number): Int32Array[] {
+  const counts = new Int32Array(size);
+  for (let at = 0; at < codes.length; at++) counts[codes[at]]++;
+  return rowsByClass({ codes, counts });
 }

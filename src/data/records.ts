@@ -1,6 +1,6 @@
 import { count, fail, show } from '../core/errors.js';
 import { isRow } from './arrays.js';
-import { plainCell, showRow } from './cells.js';
+import { plainCell, showRow, typedLike } from './cells.js';
 import { decodeCell, layOut, type Roles } from './columns.js';
 import type { Table } from './features.js';
 import { allocateMatrix } from './matrix.js';
@@ -45,6 +45,13 @@ function setField(record: Fields, key: string, value: unknown): void {
   if (key !== '__proto__' || Object.hasOwn(record, key)) record[key] = value;
 }
 
+function replaceLast(written: Fields[], column: string, values: ArrayLike<unknown>): void {
+  for (let at = 0; at < values.length; at++) {
+    const record = written[written.length - values.length + at];
+    record[column] = typedLike(record[column], values[at]);
+  }
+}
+
 function readRecords(records: readonly Fields[], positions: Map<string, number>, name: string, roles: Roles): Features {
   const keys = [...positions.keys()];
   const layout = layOut(keys, roles, name);
@@ -82,7 +89,7 @@ function readRecords(records: readonly Fields[], positions: Map<string, number>,
     return written;
   };
   // A field takes a pointer, and a fraction takes a box of 16 bytes besides.
-  return { ...features, source: { typedBytes: 0, heapBytes: 24 * keys.length + 48, write } };
+  return { ...features, source: { typedBytes: 0, heapBytes: 24 * keys.length + 48, write, replaceLast } };
 }
 
 /** The columns are all the keys that any record has. A record that lacks one has a missing cell there. */

@@ -19,6 +19,8 @@ export interface Source {
    * is missing, the seed's stays, in the caller's own spelling.
    */
   write(seeds: Int32Array, synthetic: Iterable<Block>): Input;
+  /** For a table: writes `values` over the last cells of a column of a result. */
+  replaceLast?(written: Input, column: string, values: ArrayLike<unknown>): void;
 }
 
 /** The caller's `x`, checked, as the matrix that every method works on. */

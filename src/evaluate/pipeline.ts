@@ -47,8 +47,11 @@ function sortSteps(given: readonly PipelineStep[]) {
       `the steps must be samplers or reweight, one learner, and at most a tuneThreshold, in that order, but got ${got}.`,
     );
   }
-  if ((learner as Learner).regression && steps.length > 1) {
-    fail('INVALID_OPTION', `its ${learner.method} predicts numbers, but the other steps need classes.`);
+  const task = (learner as Learner).regression ? 'regression' : 'classes';
+  const misfit = steps.find((step) => step !== learner && ('task' in step ? step.task : 'classes') !== task);
+  if (misfit !== undefined) {
+    const predicts = task === 'classes' ? 'classes' : 'numbers';
+    fail('INVALID_OPTION', `its ${learner.method} predicts ${predicts}, but ${misfit.method} is for other labels.`);
   }
   return {
     remedies: remedies as (Sampler | Reweight)[],
@@ -81,7 +84,7 @@ function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner,
     if (at === 0 && step.method === 'randomUndersample') drawn = remedied.origin?.row;
   }
   const trained = learner.train(remedied, run);
-  if (remedies.length === 0) return trained;
+  if (remedies.length === 0 || learner.regression) return trained;
   // The learner's own calibration, its bag, and any rule that undoes that calibration all speak of the remedied rows.
   const { predictor, calibration, decision, facts } = trained;
   const outOfBag = drawn && scoreDropped(predictor, dataset, drawn, run);

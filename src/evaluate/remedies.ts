@@ -4,9 +4,11 @@ import type { Labels } from '../data/labels.js';
 import { balancedForest } from '../ensembles/balanced-forest.js';
 import { easyEnsemble } from '../ensembles/easy-ensemble.js';
 import { isLearner, type Learner } from '../models/learner.js';
-import { randomOversample } from '../samplers/random-oversample.js';
-import { randomUndersample } from '../samplers/random-undersample.js';
-import { smote } from '../samplers/smote.js';
+import { randomOversample } from '../samplers/over/random-oversample.js';
+import { smote } from '../samplers/over/smote.js';
+import type { Sampler } from '../samplers/sampler.js';
+import type { Target } from '../samplers/target.js';
+import { randomUndersample } from '../samplers/under/random-undersample.js';
 import { isStep, isTuning, type PipelineStep, pipeline } from './pipeline.js';
 import { reweight } from './reweight.js';
 import { type TuneThreshold, tuneThreshold } from './tune-threshold.js';
@@ -35,7 +37,7 @@ const RATIOS = [0.1, 0.25, 0.5, 1];
 export function usualRemedies(learner: Learner, { counts }: Labels, goal: Partial<TuneThreshold['options']>): Remedies {
   const present = counts.reduce((a, b) => Math.min(a, b)) / counts.reduce((a, b) => Math.max(a, b));
   const ratios = [...RATIOS.filter((ratio) => ratio < 1 && ratio > 1.5 * present).slice(0, 2), 1];
-  const atRatios = (name: string, sampler: typeof randomUndersample) =>
+  const atRatios = (name: string, sampler: (options: { target: Target }) => Sampler) =>
     Object.fromEntries(ratios.map((ratio) => [`${name} to 1:${1 / ratio}`, sampler({ target: { ratio } })]));
   return {
     'tuned threshold': tuneThreshold(goal),

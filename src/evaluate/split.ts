@@ -6,7 +6,7 @@ import { type Data, readObservations } from '../data/dataset.js';
 import type { Input } from '../data/features.js';
 import { encodeLabels, type LabelArray, labelsFromCodes } from '../data/labels.js';
 import { pick } from '../data/per-row.js';
-import { buildOutput, type Resampled } from '../samplers/output.js';
+import { buildRows, type Resampled } from '../samplers/output.js';
 import { holdOutShare } from '../splits/parts.js';
 import { timeOrderedFold } from '../splits/time.js';
 import { readCall, refuseResampled } from './call.js';
@@ -62,7 +62,7 @@ export function split<X extends Input, Y extends LabelArray | string>(
       for (const [code, size] of labelsFromCodes(labels.classes, pick(labels.codes, fold[name])).counts.entries()) {
         if (size === 0) run.note(`the ${name} part has no row of class ${show(labels.classes[code])}.`);
       }
-      const { origin, report, ...part } = buildOutput(observations, { keep: fold[name] }, [], run);
+      const { origin, ...part } = buildRows(observations, { keep: fold[name] }, run);
       return part as SplitPart<X, Y>;
     });
     return { train, test, rows: { train: [...fold.train], test: [...fold.test] }, seed: run.seed, notes: run.notes };

@@ -1,6 +1,76 @@
-import { randomOversample } from '../samplers/random-oversample.js';
-import { randomUndersample } from '../samplers/random-undersample.js';
-import { smote } from '../samplers/smote.js';
+import { fail, show, within } from '../core/errors.js';
+import { nearMissOf } from '../core/options.js';
+import { isDescribed, mapMethods } from '../models/description.js';
+import { chainOf } from '../samplers/chain.js';
+import { allKnn } from '../samplers/clean/all-knn.js';
+import { condensedNeighbors } from '../samplers/clean/condensed-neighbors.js';
+import { editedNeighbors } from '../samplers/clean/edited-neighbors.js';
+import { neighborhoodCleaning } from '../samplers/clean/neighborhood-cleaning.js';
+import { oneSidedSelection } from '../samplers/clean/one-sided-selection.js';
+import { repeatedEditedNeighbors } from '../samplers/clean/repeated-edited-neighbors.js';
+import { tomekLinks } from '../samplers/clean/tomek-links.js';
+import { smoteEnn, smoteTomek } from '../samplers/combinations.js';
+import { mlsmote } from '../samplers/mlsmote.js';
+import { adasyn } from '../samplers/over/adasyn.js';
+import { borderlineSmote } from '../samplers/over/borderline-smote.js';
+import { geometricSmote } from '../samplers/over/geometric-smote.js';
+import { kmeansSmote } from '../samplers/over/kmeans-smote.js';
+import { polynomFitSmote } from '../samplers/over/polynom-fit-smote.js';
+import { prowsyn } from '../samplers/over/prowsyn.js';
+import { randomOversample } from '../samplers/over/random-oversample.js';
+import { smote } from '../samplers/over/smote.js';
+import { smogn } from '../samplers/regression/smogn.js';
+import { smoter } from '../samplers/regression/smoter.js';
+import type { Sampler } from '../samplers/sampler.js';
+import { clusterCentroids } from '../samplers/under/cluster-centroids.js';
+import { nearMiss } from '../samplers/under/near-miss.js';
+import { randomUndersample } from '../samplers/under/random-undersample.js';
 
-/** Every sampler, by its public name. The shared tests run on each. */
-export const samplers = { randomOversample, randomUndersample, smote };
+/** Every sampler of classes, by its public name. The shared tests run on each. */
+export const samplers = {
+  randomOversample,
+  smote,
+  borderlineSmote,
+  kmeansSmote,
+  adasyn,
+  prowsyn,
+  polynomFitSmote,
+  geometricSmote,
+  randomUndersample,
+  nearMiss,
+  clusterCentroids,
+  tomekLinks,
+  editedNeighbors,
+  repeatedEditedNeighbors,
+  allKnn,
+  condensedNeighbors,
+  oneSidedSelection,
+  neighborhoodCleaning,
+  smoteEnn,
+  smoteTomek,
+};
+
+/** Everything that a sampler's description can name: those, chains, and the methods for labels that are no classes. */
+export const samplerFactories = { ...samplers, chain: chainOf, mlsmote, smoter, smogn };
+
+/**
+ * Turns what a sampler's `toJSON` gave back into the sampler.
+ *
+ * @example
+ * samplerFromJSON({ method: 'smote', options: { k: 3 } }).resample({ x, y });
+ */
+export function samplerFromJSON(description: unknown): Sampler {
+  return within('samplerFromJSON', () => {
+    if (!isDescribed(description)) {
+      fail('INVALID_OPTION', `a description must be { method, options }, but got ${show(description)}.`);
+    }
+    const { method, options } = description;
+    if (!Object.hasOwn(samplerFactories, method)) {
+      const known = Object.keys(samplerFactories);
+      const likely = nearMissOf(method, known);
+      const hint = likely === undefined ? `The samplers are ${known.join(', ')}.` : `Did you mean "${likely}"?`;
+      fail('INVALID_OPTION', `there is no sampler named ${show(method)}. ${hint}`);
+    }
+    return samplerFactories[method as keyof typeof samplerFactories](mapMethods(options, samplerFromJSON) as object);
+  });
+}

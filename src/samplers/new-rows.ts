@@ -6,25 +6,16 @@ import type { Features } from '../data/features.js';
 import { allocateLike, allocateMatrix, type Matrix, rangeOf, typeNameOf } from '../data/matrix.js';
 import { sliceOrigin } from '../data/origin.js';
 import type { Block } from '../data/source.js';
+import { firstAtLeast } from '../data/summaries.js';
 import type { NewRows } from './plan.js';
 
 /** New rows are made this many cells at a time, so that no second copy of the result is ever held. */
 const BLOCK_CELLS = 2 ** 15;
 
 /** As the kernels round. Rounding halves up would bias a column of zeros and ones. */
-function roundToEven(cell: number): number {
+export function roundToEven(cell: number): number {
   const rounded = Math.round(cell);
   return (rounded - cell === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded) + 0;
-}
-
-function placeIn(ascending: Int32Array, value: number): number {
-  let low = 0;
-  for (let high = ascending.length - 1; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function blend(backend: Backend, features: Features, made: NewRows, start: number, block: Matrix<Float64Array>): void {
@@ -40,7 +31,7 @@ function blend(backend: Backend, features: Features, made: NewRows, start: numbe
   for (let index = 0; index < block.rows; index++) {
     const [seed, neighbor] = [origin.row[index], origin.neighbor[index]];
     if (neighbor < 0) continue;
-    const ballot = votes ? placeIn(votes.seeds, seed) * categorical.length : 0;
+    const ballot = votes ? firstAtLeast(votes.seeds, seed) * categorical.length : 0;
     for (let at = 0; at < categorical.length; at++) {
       const own = data[seed * columns + categorical[at]];
       const other = data[neighbor * columns + categorical[at]];

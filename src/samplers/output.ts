@@ -10,14 +10,14 @@ import type { Origin } from '../data/origin.js';
 import type { PerRow } from '../data/per-row.js';
 import type { Block } from '../data/source.js';
 import { syntheticBlocks } from './new-rows.js';
-import { type Addition, originOf, type Plan, sizeOf } from './plan.js';
+import { type Addition, type ClassCount, originOf, type Plan, sizeOf } from './plan.js';
 
 export interface Report {
   /** Give this as `seed` to get the same result again. */
   readonly seed: number;
   readonly backend: BackendName;
   /** Each class, in ascending order of label, with its number of rows. */
-  readonly classes: readonly { readonly label: Label; readonly before: number; readonly after: number }[];
+  readonly classes: readonly ClassCount[];
   /** The number of missing cells in the input. */
   readonly missing: number;
   /** Each place where the data was too small or too easy for the method as defined, and what was done about it. */
@@ -83,15 +83,24 @@ function checkedOrigin(observations: Observations, plan: Plan, run: Run): Origin
   return originOf(plan, rows);
 }
 
+/** Gives the new rows, which come last, the labels that the plan has for them. */
+function relabel(y: PerRow, { relabeled }: Plan): void {
+  if (relabeled === undefined) return;
+  const first = y.length - relabeled.y.length;
+  for (let at = 0; at < relabeled.y.length; at++) (y as unknown[])[first + at] = relabeled.y[at];
+}
+
 /** Carries out a plan for a method that goes on with the rows, and leaves them encoded. */
 export function applyPlan(dataset: Dataset, plan: Plan, run: Run): Dataset & { readonly origin: Origin } {
   const features = { ...dataset.features, source: undefined };
   const origin = checkedOrigin({ ...dataset, features }, plan, run);
   const matrix = buildMatrix(run.backend, features, plan, origin);
-  return { ...subsetDataset(dataset, origin.row, withMatrix(features, matrix)), origin };
+  const applied = subsetDataset(dataset, origin.row, withMatrix(features, matrix));
+  relabel(applied.y, plan);
+  return { ...applied, origin };
 }
 
-export function countClasses({ labels }: Dataset, { keep, additions = [] }: Plan): Report['classes'] {
+function countClasses({ labels }: Dataset, { keep, additions = [] }: Plan): ClassCount[] {
   const after = keep === undefined ? labels.counts.slice() : new Int32Array(labels.counts.length);
   if (keep !== undefined) for (let i = 0; i < keep.length; i++) after[labels.codes[keep[i]]]++;
   for (const { code, row } of additions) after[code] += row.length;
@@ -99,20 +108,31 @@ export function countClasses({ labels }: Dataset, { keep, additions = [] }: Plan
 }
 
 /** Carries out a plan, in the caller's form. A new row takes its seed's label, weight and group. */
-export function buildOutput(observations: Observations, plan: Plan, classes: Report['classes'], run: Run): Resampled {
-  const { features, roles = {} } = observations;
-  const { backend, seed, notes } = run;
+export function buildRows(observations: Observations, plan: Plan, run: Run): Omit<Resampled, 'report'> {
+  const { features, labelColumn, roles = {} } = observations;
+  const { source } = features;
   const origin = checkedOrigin(observations, plan, run);
+  const x =
+    source?.write(origin.row, blocksOf(run.backend, features, plan)) ??
+    buildMatrix(run.backend, features, plan, origin);
+  const perRow = pickPerRow(observations, origin.row);
+  relabel(perRow.y, plan);
+  if (plan.relabeled && labelColumn !== undefined) source?.replaceLast?.(x, labelColumn, plan.relabeled.y);
   const { categorical } = roles;
   const ignore = [...new Set([...(roles.ignore ?? []), ...(roles.carried ?? [])])];
   return {
-    x:
-      features.source?.write(origin.row, blocksOf(backend, features, plan)) ??
-      buildMatrix(backend, features, plan, origin),
-    ...pickPerRow(observations, origin.row),
+    x,
+    ...perRow,
     ...(categorical && { categorical }),
     ...(ignore.length > 0 && { ignore }),
     origin,
-    report: { seed, backend: backend.name, classes, missing: features.missing, notes },
   } as Resampled;
+}
+
+/** A sampler's whole result. */
+export function buildOutput(dataset: Dataset, plan: Plan, run: Run): Resampled {
+  const classes = plan.relabeled?.classes ?? countClasses(dataset, plan);
+  const notes = [...new Set(run.notes)];
+  const report = { seed: run.seed, backend: run.backend.name, classes, missing: dataset.features.missing, notes };
+  return { ...buildRows(dataset, plan, run), report };
 }

@@ -1,11 +1,11 @@
 import type { Run } from '../backend/run.js';
-import { show } from '../core/errors.js';
+import { count, show } from '../core/errors.js';
 import type { Random } from '../core/random.js';
 import type { Dataset } from '../data/dataset.js';
 import { rowsByClass } from '../data/labels.js';
-import type { Origin } from '../data/origin.js';
+import { positionsWhere } from '../data/per-row.js';
 import { checkOutputSize } from './output.js';
-import type { Plan } from './plan.js';
+import type { NewRows, Plan } from './plan.js';
 import { type Target, targetSizes } from './target.js';
 
 /** One class that a target changes. */
@@ -21,34 +21,77 @@ export interface ClassJob {
   readonly random: Random;
 }
 
-function jobFor({ labels }: Dataset, run: Run, code: number, rows: Int32Array, amount: number): ClassJob {
-  const label = labels.classes[code];
-  return { code, name: `class ${show(label)}`, rows, amount, random: run.random.fork('class', code) };
+export function className({ labels }: Dataset, code: number): string {
+  return `class ${show(labels.classes[code])}`;
+}
+
+function jobFor(dataset: Dataset, run: Run, code: number, rows: Int32Array, amount: number): ClassJob {
+  return { code, name: className(dataset, code), rows, amount, random: run.random.fork('class', code) };
+}
+
+/** The rows of every class but one. */
+export function rowsOutside({ labels: { codes } }: Dataset, code: number): Int32Array {
+  return positionsWhere(codes.length, (row) => codes[row] !== code);
+}
+
+/** The neighbors to use where `owner` has `rows` rows and so can supply `most`. Fewer than wanted gets a note. */
+export function limitNeighbors(
+  run: Run,
+  option: string,
+  wanted: number,
+  owner: string,
+  rows: number,
+  most = rows - 1,
+): number {
+  if (wanted <= most) return wanted;
+  run.note(`${owner} has only ${count(rows, 'row')}, so ${option} is ${most} for it, not ${wanted}.`);
+  return most;
+}
+
+/** Something that several classes share, made when the first one needs it. */
+export function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
 }
 
 /** The plan of an over-sampler, given how it makes `amount` new rows for one class. */
-export function growClasses(dataset: Dataset, target: Target, run: Run, grow: (job: ClassJob) => Origin): Plan {
+export function growClasses(
+  dataset: Dataset,
+  target: Target,
+  run: Run,
+  grow: (job: ClassJob) => NewRows | NewRows[],
+): Plan {
   const sizes = targetSizes(target, dataset.labels, 'over');
   const total = sizes.reduce((sum, size) => sum + size);
   checkOutputSize(dataset, total, run);
   const additions = rowsByClass(dataset.labels).flatMap((rows, code) => {
     const amount = sizes[code] - rows.length;
-    return amount === 0 ? [] : [{ ...grow(jobFor(dataset, run, code, rows, amount)), code }];
+    const made = amount === 0 ? [] : grow(jobFor(dataset, run, code, rows, amount));
+    return (Array.isArray(made) ? made : [made]).map((part) => ({ ...part, code }));
   });
   return { additions };
 }
 
-/** The plan of an under-sampler, given how it chooses the `amount` rows of one class that stay, in any order. */
-export function shrinkClasses(dataset: Dataset, target: Target, run: Run, choose: (job: ClassJob) => Int32Array): Plan {
+/**
+ * The plan of an under-sampler, given how it reduces one class to `amount` rows: by choosing those that stay, in any
+ * order, or by making new ones that replace them all.
+ */
+export function shrinkClasses(
+  dataset: Dataset,
+  target: Target,
+  run: Run,
+  reduce: (job: ClassJob) => Int32Array | NewRows,
+): Plan {
   const sizes = targetSizes(target, dataset.labels, 'under');
   const stays = new Uint8Array(dataset.labels.codes.length);
-  for (const [code, rows] of rowsByClass(dataset.labels).entries()) {
-    const chosen = sizes[code] === rows.length ? rows : choose(jobFor(dataset, run, code, rows, sizes[code]));
-    for (let i = 0; i < chosen.length; i++) stays[chosen[i]] = 1;
-  }
-  const keep = new Int32Array(sizes.reduce((sum, size) => sum + size));
-  for (let row = 0, at = 0; row < stays.length; row++) {
-    if (stays[row] === 1) keep[at++] = row;
-  }
-  return { keep };
+  const additions = rowsByClass(dataset.labels).flatMap((rows, code) => {
+    const reduced = sizes[code] === rows.length ? rows : reduce(jobFor(dataset, run, code, rows, sizes[code]));
+    if ('row' in reduced) return [{ ...reduced, code }];
+    for (let i = 0; i < reduced.length; i++) stays[reduced[i]] = 1;
+    return [];
+  });
+  return { keep: positionsWhere(stays.length, (row) => stays[row] === 1), additions };
 }

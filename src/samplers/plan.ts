@@ -1,5 +1,13 @@
-import type { Matrix } from '../data/matrix.js';
+import type { Label } from '../data/labels.js';
+import { type Matrix, pickRows } from '../data/matrix.js';
 import { allocateOrigin, type Origin } from '../data/origin.js';
+import { type PerRow, pick } from '../data/per-row.js';
+
+export interface ClassCount {
+  readonly label: Label;
+  readonly before: number;
+  readonly after: number;
+}
 
 /** The categories that blends take, by seed row. */
 export interface Votes {
@@ -29,6 +37,8 @@ export interface Plan {
   readonly keep?: Int32Array;
   /** In ascending order of class. A class may have several. */
   readonly additions?: readonly Addition[];
+  /** From a method whose labels are no classes: those of the new rows, and what the report counts in their place. */
+  readonly relabeled?: { readonly y: PerRow; readonly classes: readonly ClassCount[] };
 }
 
 /** The number of rows that a plan makes of an input of `rows` rows. */
@@ -50,4 +60,12 @@ export function originOf(plan: Plan, rows: number): Origin {
     at += row.length;
   }
   return origin;
+}
+
+/** Some of the new rows, by position, ascending. */
+export function pickNewRows<Made extends NewRows>(made: Made, chosen: Int32Array): Made {
+  const { row, neighbor, step, cells } = made;
+  if (chosen.length === row.length) return made;
+  const origin = { row: pick(row, chosen), neighbor: pick(neighbor, chosen), step: pick(step, chosen) };
+  return { ...made, ...origin, cells: cells && pickRows(cells, chosen) };
 }

@@ -43,22 +43,33 @@ function roundSize(size: number): number {
   return Math.round(Number(size.toPrecision(15)));
 }
 
+/** Looks up the class that an option names. */
+export function classFinder({ classes }: Labels, option: string): (label: Label) => number {
+  // An object's keys are strings whatever the labels' type, and labels of one type have distinct spellings.
+  const codes = new Map(classes.map((label, code) => [String(label), code]));
+  return (label) =>
+    codes.get(String(label)) ??
+    fail('INVALID_OPTION', `${option} names ${show(label)}, but the classes are ${showClasses(classes)}.`);
+}
+
+/** The size of the smallest class that has any rows. */
+export function smallestSize(counts: Int32Array): number {
+  return counts.reduce((least, size) => Math.min(least, size || least), Infinity);
+}
+
 function namedSizes(counts: Counts, labels: Labels, direction: Direction): number[] {
   const sizes = Array.from(labels.counts);
-  // An object's keys are strings whatever the labels' type, and labels of one type have distinct spellings.
-  const codes = new Map(labels.classes.map((label, code) => [String(label), code]));
+  const codeOf = classFinder(labels, 'target.counts');
   for (const [label, size] of entriesOf(counts)) {
-    const code = codes.get(String(label));
-    if (code === undefined) {
-      fail('INVALID_OPTION', `target.counts names ${show(label)}, but the classes are ${showClasses(labels.classes)}.`);
-    }
+    const code = codeOf(label);
+    if (sizes[code] === 0) continue;
     if (direction === 'over' ? size < sizes[code] : size > sizes[code]) {
       const limit =
         direction === 'over' ? 'only adds rows. Use an under-sampler' : 'only removes rows. Use an over-sampler';
       const asked = `target.counts asks for ${count(size, 'row')} of class ${show(labels.classes[code])}`;
       fail('INVALID_OPTION', `${asked}, which has ${sizes[code]}, but this sampler ${limit}.`);
     }
-    sizes[code] &&= size;
+    sizes[code] = size;
   }
   return sizes;
 }
@@ -72,6 +83,6 @@ export function targetSizes(target: Target, labels: Labels, direction: Direction
     const least = roundSize(ratio * sizes.reduce((a, b) => Math.max(a, b)));
     return sizes.map((size) => size && Math.max(size, least));
   }
-  const most = roundSize(sizes.reduce((a, b) => Math.min(a, b || a), Infinity) / ratio);
+  const most = roundSize(smallestSize(labels.counts) / ratio);
   return sizes.map((size) => Math.min(size, most));
 }

@@ -5,9 +5,9 @@ import { isPlainObject, readOptions, structured } from '../core/options.js';
 import { type Data, readDataset } from '../data/dataset.js';
 import type { LabelArray } from '../data/labels.js';
 import type { Matrix } from '../data/matrix.js';
-import { buildOutput, countClasses, type Resampled } from '../samplers/output.js';
+import { buildOutput, type Resampled } from '../samplers/output.js';
+import { copyEvenly } from '../samplers/over/copies.js';
 import { growClasses } from '../samplers/per-class.js';
-import { copyEvenly } from '../samplers/random-oversample.js';
 import { checkClasses } from '../samplers/sampler.js';
 import { type Target, targetOption } from '../samplers/target.js';
 import { checkStrings, isTextOperation, type TextOperation } from './operation.js';
@@ -55,7 +55,7 @@ export function balanceTexts<Y extends LabelArray>(
     const dataset = readDataset({ ...corpus, x: { data: sequence(texts.length), rows: texts.length, columns: 1 } });
     checkClasses(dataset);
     const plan = growClasses(dataset, target, started, copyEvenly);
-    const result = buildOutput(dataset, plan, countClasses(dataset, plan), started);
+    const result = buildOutput(dataset, plan, started);
 
     const seeds = result.origin.row.subarray(texts.length);
     checkResultSize(

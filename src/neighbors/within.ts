@@ -1,0 +1,58 @@
+/** Searches among the rows of one space. Indices are rows of the space, and distances are squared. */
+import type { Backend } from '../backend/backend.js';
+import { type Neighbors, search } from '../backend/search.js';
+import { gatherRows, pickRows } from '../data/matrix.js';
+import type { Space } from './space.js';
+
+/** A search of a set against itself visits each pair once, so past this share of the rows it is the faster way. */
+const SELF_SEARCH_SHARE = 0.55;
+
+/** The k nearest other rows of each of the rows `of`, which are distinct and ascending, or of every row. */
+export function neighborsWithin(backend: Backend, space: Space, k: number, of?: Int32Array): Neighbors {
+  const { points, categories } = space;
+  if (of === undefined || of.length > SELF_SEARCH_SHARE * points.rows) {
+    const all = search(backend, { rows: points, k, categories });
+    if (of === undefined || of.length === points.rows) return all;
+    const shape = { rows: points.rows, columns: k };
+    return {
+      indices: pickRows({ ...shape, data: all.indices }, of).data,
+      distances: pickRows({ ...shape, data: all.distances }, of).data,
+    };
+  }
+  const { indices, distances } = search(backend, {
+    rows: points,
+    queries: gatherRows(points, of),
+    k: k + 1,
+    categories,
+  });
+  // A row need not lead its own list, or even be in it, where it has duplicates.
+  for (let query = 0, to = 0; query < of.length; query++) {
+    for (let from = query * (k + 1), end = to + k; to < end; from++) {
+      if (indices[from] === of[query]) continue;
+      indices[to] = indices[from];
+      distances[to++] = distances[from];
+    }
+  }
+  return { indices: indices.subarray(0, of.length * k), distances: distances.subarray(0, of.length * k) };
+}
+
+/** The k nearest of the rows `among`, for each of the rows `of`, or for every row. A row in both finds itself. */
+export function neighborsAmong(
+  backend: Backend,
+  space: Space,
+  among: Int32Array,
+  k: number,
+  of?: Int32Array,
+): Neighbors {
+  const { points, categories } = space;
+  const queries = of === undefined ? points : gatherRows(points, of);
+  const found = search(backend, { rows: gatherRows(points, among), queries, k, categories });
+  renumber(found.indices, among);
+  return found;
+}
+
+/** Replaces each position in `rows`, in place, with the row that is there. */
+export function renumber(positions: Int32Array, rows: Int32Array): Int32Array {
+  for (let at = 0; at < positions.length; at++) positions[at] = rows[positions[at]];
+  return positions;
+}

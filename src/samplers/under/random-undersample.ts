@@ -1,0 +1,31 @@
+import { type ClassJob, shrinkClasses } from '../per-class.js';
+import { defineSampler } from '../sampler.js';
+import { checkStrata, strataOptions, stratifiedJobs } from '../strata.js';
+import { targetOption } from '../target.js';
+
+/** A uniform sample of `amount` of the rows, without replacement. */
+export function drawRows({ rows, amount, random }: Pick<ClassJob, 'rows' | 'amount' | 'random'>): Int32Array {
+  return random.shuffle(rows.slice(), amount).subarray(0, amount);
+}
+
+/**
+ * Shrinks the larger classes by keeping a uniform sample of each, without replacement.
+ *
+ * @example
+ * randomUndersample({ target: { counts: { ham: 1000 } }, stratify: 'region' }).resample({ x, y }, { seed: 7 });
+ */
+export const randomUndersample = /* @__PURE__ */ defineSampler({
+  method: 'randomUndersample',
+  options: { target: targetOption, ...strataOptions },
+  check: checkStrata,
+  plan: (dataset, settings, run) =>
+    shrinkClasses(dataset, settings.target, run, (job) => {
+      const kept = new Int32Array(job.amount);
+      let at = 0;
+      for (const stratum of stratifiedJobs(dataset.features, job, settings, run)) {
+        kept.set(drawRows(stratum), at);
+        at += stratum.amount;
+      }
+      return kept;
+    }),
+});
