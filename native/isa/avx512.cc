@@ -66,9 +66,7 @@ Ints operator-(Ints a, Ints b) { return {_mm512_sub_epi32(a.lanes, b.lanes)}; }
 Ints operator&(Ints a, Ints b) { return {_mm512_and_si512(a.lanes, b.lanes)}; }
 Ints greater(Ints a, Ints b) { return {_mm512_max_epi32(a.lanes, b.lanes)}; }
 Ints addPairProducts(Ints sum, Ints a, Ints b) {
-#if defined(COUNTERWEIGHT_EMULATE_AVX512)
-  return {_mm512_add_epi32(sum.lanes, _mm512_madd_epi16(a.lanes, b.lanes))};
-#elif defined(__GNUC__)
+#if defined(__GNUC__) && !defined(COUNTERWEIGHT_EMULATE_AVX512)
   // With the intrinsic, GCC copies the sums between registers and the stack in the filter's loop.
   __asm__("vpdpwssd %2, %1, %0" : "+v"(sum.lanes) : "v"(a.lanes), "v"(b.lanes));
   return sum;
