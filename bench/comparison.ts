@@ -20,7 +20,7 @@ export interface Comparison {
   readonly targets?: { readonly native: number; readonly wasm: number };
 }
 
-function against(peer: Measurement | undefined, ours: Measurement | undefined, target?: number): string {
+export function against(peer: Measurement | undefined, ours: Measurement | undefined, target?: number): string {
   if (peer === undefined || ours === undefined) return '–';
   const ratio = peer.seconds / ours.seconds;
   return target === undefined ? showRatio(ratio) : verdict(`${showRatio(ratio)} (${target}×)`, ratio >= target);

@@ -1,8 +1,11 @@
 /** Ranges this short are left to the final insertion sort. */
 const SHORT = 16;
 
-/** The most buckets in one pass, in bits. More would scatter writes over more pages than the processor keeps mapped. */
-const MOST_BITS = 11;
+/** A range that stays in the cache gets a bucket or two for each number, up to 2¹⁶. */
+const CACHED_BITS = 16;
+
+/** A longer one gets few enough that the place where each is being written does. */
+const STREAMED_BITS = 10;
 
 /** The halves of a little-endian float64. */
 const LOW = 0;
@@ -10,8 +13,9 @@ const HIGH = 1;
 
 /** One half of the number at `index`, as a signed integer that orders like the number. */
 function keyAt(words: Int32Array, index: number, half: number): number {
-  const sign = words[2 * index + HIGH] >> 31;
-  return words[2 * index + half] ^ (sign & 0x7fffffff) ^ ((half - 1) & ~sign & 0x80000000);
+  const high = words[(index << 1) | HIGH];
+  if (half === HIGH) return high ^ ((high >> 31) >>> 1);
+  return words[index << 1] ^ (high >> 31) ^ (1 << 31);
 }
 
 /**
@@ -48,25 +52,25 @@ class RadixSort {
       return;
     }
 
-    const bits = Math.min(MOST_BITS, 33 - Math.clz32(end - start));
+    const size = end - start;
+    const bits = size > 4 << CACHED_BITS ? STREAMED_BITS : Math.min(CACHED_BITS, 33 - Math.clz32(size));
     const shift = Math.max(0, 32 - Math.clz32(most - least) - bits);
     const buckets = ((most - least) >>> shift) + 1;
-    this.endsByDepth[depth] ??= new Int32Array(2 ** bits);
-    if (this.endsByDepth[depth].length < buckets) this.endsByDepth[depth] = new Int32Array(2 ** MOST_BITS);
+    if (!(this.endsByDepth[depth]?.length >= buckets)) this.endsByDepth[depth] = new Int32Array(1 << bits);
     const ends = this.endsByDepth[depth].fill(0, 0, buckets);
     for (let i = start; i < end; i++) ends[(keyAt(words, i, half) - least) >>> shift]++;
     for (let bucket = 0, next = 0; bucket < buckets; bucket++) {
-      const size = ends[bucket];
-      ends[bucket] = next;
-      next += size;
+      const first = next;
+      next += ends[bucket];
+      ends[bucket] = first;
     }
     for (let i = start; i < end; i++) {
       const to = ends[(keyAt(words, i, half) - least) >>> shift]++;
       spare[to] = values[i];
       if (cargo && spareCargo) spareCargo[to] = cargo[i];
     }
-    values.set(spare.subarray(0, end - start), start);
-    if (cargo && spareCargo) cargo.set(spareCargo.subarray(0, end - start), start);
+    values.set(spare.subarray(0, size), start);
+    if (cargo && spareCargo) cargo.set(spareCargo.subarray(0, size), start);
 
     for (let bucket = 0, from = 0; bucket < buckets; from = ends[bucket++]) {
       if (ends[bucket] - from > SHORT) this.distribute(start + from, start + ends[bucket], half, depth + 1);

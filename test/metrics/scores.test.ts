@@ -20,20 +20,21 @@ import {
   totalCost,
 } from '../../src/index.js';
 import fineGrained from '../fixtures/cases/threshold-grid.json' with { type: 'json' };
+import { drawsFrom } from '../support/shapes.js';
 
-/** Small sets with both classes, many ties, and some weights of 0. */
+/** Small sets with even or rare positives, many ties, and some weights of 0. */
 function check(body) {
   const row = (label, least) => fc.tuple(label, fc.integer({ min: -6, max: 6 }), fc.integer({ min: least, max: 4 }));
-  const sets = fc.tuple(
-    row(fc.constant(0), 1),
-    row(fc.constant(1), 1),
-    fc.array(row(fc.nat(1), 0), { maxLength: 50, size: 'max' }),
+  const setsOf = (label) =>
+    fc.tuple(row(fc.constant(0), 1), row(fc.constant(1), 1), fc.array(row(label, 0), { maxLength: 50, size: 'max' }));
+  const property = fc.property(
+    fc.oneof(setsOf(fc.nat(1)), setsOf(fc.constantFrom(0, 0, 0, 0, 0, 0, 0, 1))),
+    ([negative, positive, rest]) => {
+      const [y, scores, weights] = [0, 1, 2].map((field) => [negative, ...rest, positive].map((cells) => cells[field]));
+      const at = (threshold) => scores.map((score) => Number(score >= threshold));
+      body({ y, scores, weights, at, everyCut: [...new Set(scores), Infinity].map(at) });
+    },
   );
-  const property = fc.property(sets, ([negative, positive, rest]) => {
-    const [y, scores, weights] = [0, 1, 2].map((field) => [negative, ...rest, positive].map((cells) => cells[field]));
-    const at = (threshold) => scores.map((score) => Number(score >= threshold));
-    body({ y, scores, weights, at, everyCut: [...new Set(scores), Infinity].map(at) });
-  });
   fc.assert(property, { seed: 1, numRuns: 60 });
 }
 
@@ -49,6 +50,22 @@ test('ROC AUC is the share of pairs in the right order', () =>
     }
     expect(rocAuc(y, scores, { weights })).toBeCloseTo(right / pairs, 13);
   }));
+
+test.each(
+  Object.entries({
+    ordinary: (z) => z,
+    'both zeros': (z) => Math.round(z) * 0,
+    'every magnitude': (z) => Math.sign(z) * 10 ** Math.min(308, 200 * Math.abs(z) - 300),
+    subnormal: (z) => z * 1e-322,
+  }),
+)('the area is that of the whole curve, where positives are rare: %s', (_, shape) => {
+  const { normal } = drawsFrom(1);
+  const y = Array.from({ length: 5000 }, (_, row) => Number(row % 10 === 0));
+  const scores = y.map((label) => shape(2 * normal() + label));
+  const { falsePositiveRate: across, truePositiveRate: up } = rocCurve(y, scores);
+  const area = across.reduce((sum, x, i) => (i ? sum + ((x - across[i - 1]) * (up[i] + up[i - 1])) / 2 : 0), 0);
+  expect(rocAuc(y, scores)).toBeCloseTo(area, 13);
+});
 
 test('recall at a false-positive rate is the best of the thresholds within it', () =>
   check(({ y, scores, weights, everyCut }) => {
