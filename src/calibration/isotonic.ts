@@ -13,6 +13,8 @@ function fitSteps(binary: Binary): IsotonicCalibrator {
   const share = (from: number, to: number) => (tp[to] - tp[from]) / (tp[to] - tp[from] + (fp[to] - fp[from]));
   const ends = [0];
   for (let i = 1; i < tp.length; i++) {
+    // Inside a run of negative rows, no pool can end.
+    if (i + 1 < tp.length && tp[i - 1] === tp[i + 1]) continue;
     for (let top = ends.length - 1; top > 0 && share(ends[top - 1], ends[top]) <= share(ends[top], i); top--)
       ends.pop();
     ends.push(i);

@@ -14,10 +14,18 @@ const options = {
 
 const MOST_STEPS = 100;
 
+/** Many rows are first fitted as this many bins a class, which leaves about one pass over the rows themselves. */
+const BINS = 2048;
+
 /** The mean loss at a slope and intercept, with Newton's step from there and the fall in loss that it promises. */
 function assess({ codes, code, scores, weights }: Binary, targets: number[], total: number, line: number[]) {
   const [slope, intercept] = line;
-  let [loss, bySlope, byIntercept, slopeCurve, crossCurve, interceptCurve] = [0, 0, 0, 0, 0, 0];
+  let loss = 0;
+  let bySlope = 0;
+  let byIntercept = 0;
+  let slopeCurve = 0;
+  let crossCurve = 0;
+  let interceptCurve = 0;
   for (let row = 0; row < scores.length; row++) {
     const score = scores[row];
     const weight = (weights ? weights[row] : 1) / total;
@@ -44,23 +52,61 @@ function assess({ codes, code, scores, weights }: Binary, targets: number[], tot
   return { line, loss, step, promise: -(bySlope * step[0] + byIntercept * step[1]) };
 }
 
-function fitSigmoid(binary: Binary, positives: number, negatives: number, logOdds: boolean): PlattCalibrator {
-  const raw = logOdds ? binary.scores.map(logOddsOf) : binary.scores;
-  // Shifted to one of their own and scaled into ±2, so that neither an offset nor a unit upsets the steps.
-  const center = raw[raw.length >> 1];
-  const scale = raw.reduce((most, score) => Math.max(most, Math.abs(score / 2 - center / 2)), 0) || 1;
-  const scaled = { ...binary, scores: raw.map((score) => (score - center) / scale) };
-  const targets = [1 / (negatives + 2), (positives + 1) / (positives + 2)];
-  const at = (line: number[]) => assess(scaled, targets, positives + negatives, line);
-  let fit = at([0, Math.log((positives + 1) / (negatives + 1))]);
-  for (let steps = 0, length = 1; steps < MOST_STEPS && fit.promise > 1e-13 * fit.loss; steps++) {
-    const next = at(fit.line.map((value, i) => value + length * fit.step[i]));
+/** Newton's method with backtracking. The last step is too short to need checking, and squares the error. */
+function minimize(binary: Binary, targets: number[], total: number, start: number[]): number[] {
+  let fit = assess(binary, targets, total, start);
+  const along = (length: number) => fit.line.map((value, i) => value + length * fit.step[i]);
+  for (let steps = 0, length = 1; steps < MOST_STEPS; steps++) {
+    if (fit.promise < 1e-9 * fit.loss) return along(1);
+    const next = assess(binary, targets, total, along(length));
     const better = next.loss < fit.loss - 1e-4 * length * fit.promise && Number.isFinite(next.promise);
     if (better) fit = next;
     length = better ? Math.min(1, 4 * length) : length / 2;
   }
-  const slope = fit.line[0] / scale;
-  return { method: 'platt', slope, intercept: fit.line[1] - slope * center, logOdds };
+  return fit.line;
+}
+
+/** Scores within ±2, as one row for each bin and class, at its mean score. */
+function binned({ codes, code, scores, weights }: Binary): Binary {
+  const sums = new Float64Array(2 * BINS + 2);
+  const sizes = new Float64Array(sums.length);
+  for (let row = 0; row < scores.length; row++) {
+    const bin = 2 * Math.round((scores[row] + 2) * (BINS / 4)) + Number(codes[row] === code);
+    const weight = weights ? weights[row] : 1;
+    sums[bin] += weight * scores[row];
+    sizes[bin] += weight;
+  }
+  const means = sums.map((sum, bin) => sum && sum / sizes[bin]);
+  return {
+    codes: Int32Array.from(sums, (_, bin) => bin & 1),
+    code: 1,
+    positives: BINS + 1,
+    scores: means,
+    weights: sizes,
+  };
+}
+
+/** Shifts the scores to one of their own and scales them into ±2, so that no offset or unit upsets the steps. */
+function standardize(raw: Float64Array) {
+  const center = raw[raw.length >> 1];
+  let scale = 0;
+  for (let row = 0; row < raw.length; row++) scale = Math.max(scale, Math.abs(raw[row] / 2 - center / 2));
+  scale ||= 1;
+  const scores = new Float64Array(raw.length);
+  for (let row = 0; row < raw.length; row++) scores[row] = (raw[row] - center) / scale;
+  return { scores, center, scale };
+}
+
+function fitSigmoid(binary: Binary, positives: number, negatives: number, logOdds: boolean): PlattCalibrator {
+  const { scores, center, scale } = standardize(logOdds ? binary.scores.map(logOddsOf) : binary.scores);
+  const scaled = { ...binary, scores };
+  const targets = [1 / (negatives + 2), (positives + 1) / (positives + 2)];
+  let line = [0, Math.log((positives + 1) / (negatives + 1))];
+  for (const rows of scores.length > 4 * BINS ? [binned(scaled), scaled] : [scaled]) {
+    line = minimize(rows, targets, positives + negatives, line);
+  }
+  const slope = line[0] / scale;
+  return { method: 'platt', slope, intercept: line[1] - slope * center, logOdds };
 }
 
 /**

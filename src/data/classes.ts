@@ -75,6 +75,16 @@ export function positiveCode(classes: readonly Label[], positive: Label | undefi
   return classes.indexOf(chosen);
 }
 
+/** The ignored label's index in `classes`, or -1. It need not occur, but must be of their type. */
+export function ignoredCode(classes: readonly Label[], ignore: Label | undefined): number {
+  if (ignore === undefined) return -1;
+  if (typeof ignore === typeof classes[0]) return classes.indexOf(ignore);
+  return fail(
+    'INVALID_OPTION',
+    `"ignore" is ${show(ignore)}, but labels such as ${show(classes[0])} have another type.`,
+  );
+}
+
 /** The same rows, coded by position in `classes`. Rewrites `labels.codes` in place. */
 export function recode(labels: Labels, classes: readonly Label[], name = 'y'): Labels {
   const positions = new Map(classes.map((label, code) => [label, code]));

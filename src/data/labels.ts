@@ -39,27 +39,54 @@ function checkLabel(label: unknown, row: number, first: unknown, name: string): 
   }
 }
 
-/** Labels from 0 up to this are looked up in a table, which is several times faster than a `Map`. */
-const SMALL_LABELS = 256;
+/** Whole numbers from 0 up to this are counted in a table, which is several times faster than a `Map`. */
+const SMALL_LABELS = 1 << 16;
+
+/** How often each number occurs, or nothing if any label is not a small whole number. */
+function countSmall(y: LabelArray): Int32Array | undefined {
+  let table = new Int32Array(16);
+  for (let row = 0; row < y.length; row++) {
+    const label = y[row];
+    if (typeof label !== 'number' || (label & (SMALL_LABELS - 1)) !== label) return undefined;
+    if (label >= table.length) {
+      const grown = new Int32Array(2 * label);
+      grown.set(table);
+      table = grown;
+    }
+    table[label]++;
+  }
+  return table;
+}
+
+function encodeSmall(y: LabelArray, table: Int32Array): Labels {
+  const classes: number[] = [];
+  for (let label = 0; label < table.length; label++) if (table[label] > 0) classes.push(label);
+  const counts = Int32Array.from(classes, (label) => table[label]);
+  const codes = new Int32Array(y as ArrayLike<number>);
+  if (classes.at(-1) !== classes.length - 1) {
+    for (const [code, label] of classes.entries()) table[label] = code;
+    for (let row = 0; row < codes.length; row++) codes[row] = table[codes[row]];
+  }
+  return { classes, codes, counts };
+}
 
 /** Checks class labels and encodes them. `name` is what messages call the array. */
 export function encodeLabels(y: unknown, name = 'y'): Labels {
   if (!isLabelArray(y)) {
     fail('INVALID_LABELS', `${name} must be an array or a typed array of labels, but got ${show(y)}.`);
   }
+  const table = countSmall(y);
+  if (table !== undefined) return encodeSmall(y, table);
   const codes = new Int32Array(y.length);
   const seen: Label[] = [];
-  const small = new Int32Array(SMALL_LABELS).fill(-1);
-  const other = new Map<Label, number>();
+  const known = new Map<Label, number>();
   for (let row = 0; row < y.length; row++) {
     const label = y[row];
-    const isSmall = typeof label === 'number' && (label & (SMALL_LABELS - 1)) === label;
-    let code = isSmall ? small[label] : (other.get(label) ?? -1);
-    if (code < 0) {
+    let code = known.get(label);
+    if (code === undefined) {
       checkLabel(label, row, y[0], name);
       code = seen.push(label === 0 ? 0 : label) - 1;
-      if (isSmall) small[label] = code;
-      else other.set(label, code);
+      known.set(label, code);
     }
     codes[row] = code;
   }

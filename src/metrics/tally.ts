@@ -1,6 +1,13 @@
 import { fail, show } from '../core/errors.js';
 import type { Given, Settings } from '../core/options.js';
-import { classesOption, ignoreOption, positiveCode, positiveOption, readLabelPair } from '../data/classes.js';
+import {
+  classesOption,
+  ignoredCode,
+  ignoreOption,
+  positiveCode,
+  positiveOption,
+  readLabelPair,
+} from '../data/classes.js';
 import type { Label, LabelArray } from '../data/labels.js';
 import { readWeights, sumOf, weightsOption } from '../data/scores.js';
 import { averageOption } from './average.js';
@@ -30,7 +37,7 @@ export function readPairs(y: LabelArray, predicted: LabelArray, settings: Settin
   const { classes: listed, ignore, positive } = settings;
   const given = listed && ignore !== undefined && !listed.includes(ignore) ? [...listed, ignore] : listed;
   const [{ classes, codes: truth, counts }, { codes: guess }] = readLabelPair(y, predicted, given);
-  const ignored = ignore === undefined ? -1 : classes.indexOf(ignore);
+  const ignored = ignoredCode(classes, ignore);
   if (counts[ignored] === y.length) fail('INVALID_LABELS', `every label in y is ${show(ignore)}, which is ignored.`);
   if (positive !== undefined) positiveCode(withoutIgnored(classes, ignored), positive);
   return { classes, truth, guess, weights: readWeights(settings.weights, y.length), ignored };

@@ -1,6 +1,6 @@
 import { count, fail, within } from '../core/errors.js';
 import { type Given, readOptions, type Settings, structured } from '../core/options.js';
-import { ignoreOption, readLabels } from '../data/classes.js';
+import { ignoredCode, ignoreOption, readLabels } from '../data/classes.js';
 import type { Label, LabelArray, Labels } from '../data/labels.js';
 import { alignPerClass, isPerClass, type PerClass } from './per-class.js';
 import { SCHEMES, type Scheme, schemeOptions, schemeWeights } from './schemes.js';
@@ -46,9 +46,8 @@ export function weighClasses(labels: Labels, given: ClassWeightOptions = {}): Fl
     }
   }
   const sizes = settings.maskSize === undefined ? labels.counts : sizesPerMask(labels, settings.maskSize);
-  const codes = [...labels.classes.keys()].filter(
-    (code) => sizes[code] > 0 && labels.classes[code] !== settings.ignore,
-  );
+  const ignored = ignoredCode(labels.classes, settings.ignore);
+  const codes = [...labels.classes.keys()].filter((code) => sizes[code] > 0 && code !== ignored);
   const present = schemeWeights(
     codes.map((code) => sizes[code]),
     settings,
@@ -110,8 +109,9 @@ export function sampleWeights(
   return within('sampleWeights', () => {
     const labels = readLabels(y);
     const { classWeights: own } = readOptions({ ...options, classWeights: classWeightsOption }, given);
-    if (own === undefined) return spreadWeights(weighClasses(labels, given as ClassWeightOptions), labels.codes);
-    if (Object.keys(given).length > 1) fail('INVALID_OPTION', 'option "classWeights" goes with no other option.');
+    const rest = Object.entries(given).filter(([name, value]) => name !== 'classWeights' && value !== undefined);
+    if (own === undefined) return spreadWeights(weighClasses(labels, Object.fromEntries(rest)), labels.codes);
+    if (rest.length > 0) fail('INVALID_OPTION', 'option "classWeights" goes with no other option.');
     return spreadWeights(resolveClassWeights(own, labels), labels.codes);
   });
 }

@@ -26,6 +26,20 @@ test.each([
   );
 });
 
+test('Platt scaling matches the mean of its targets on many rows, even beside an outlier', () => {
+  const far = scores.with(y.indexOf(1), 1e6);
+  const positives = y.filter(Boolean).length;
+  const negatives = y.length - positives;
+  const expected = (positives * (positives + 1)) / (positives + 2) + negatives / (negatives + 2);
+  for (const given of [scores, far]) {
+    expectClose(
+      calibrate(plattScaling(y, given), given).reduce((a, b) => a + b),
+      expected,
+      1e-4,
+    );
+  }
+});
+
 test('Platt scaling reaches its softened targets on separable scores, and their mean on constant ones', () => {
   expectClose(calibrate(plattScaling([0, 0, 0, 1], [0, 0, 0, 1]), [0, 1]), [1 / 5, 2 / 3], 1e-6);
   expectClose(calibrate(plattScaling([0, 0, 0, 1], [7, 7, 7, 7]), [7]), [(3 / 5 + 2 / 3) / 4], 1e-6);

@@ -53,6 +53,7 @@ test('a continuous target is binned by width, by quantile or at given edges', ()
 });
 
 test.each([
+  [() => classWeights([0, 255], { ignore: '255' }), 'have another type'],
   [() => classWeights([0.5, 1]), 'looks continuous'],
   [() => classWeights([0, 1], { beta: 0.9 }), 'option "beta" needs scheme "effective"'],
   [() => classWeights([0, 1, 1], { scheme: 'medianFrequency', maskSize: 2 }), 'no whole number of masks'],
