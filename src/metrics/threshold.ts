@@ -123,8 +123,8 @@ function cheapest(y: LabelArray, { code, scores, weights }: Binary, scored: Scor
 }
 
 /**
- * The best of all thresholds, by an exact sweep over the scores. Among equals, the highest wins. Choose it on rows
- * that the model was not trained on.
+ * The best of all thresholds, by an exact sweep over the scores. Among equals, the one that flags
+ * fewest rows wins. Choose it on rows that the model was not trained on.
  *
  * @example
  * bestThreshold(y, scores, { metric: 'f1' });
