@@ -29,6 +29,10 @@ function flatten(steps: readonly PipelineStep[]): PipelineStep[] {
   );
 }
 
+export function isTuned(learner: Learner): boolean {
+  return flatten([learner]).some(isTuning);
+}
+
 /** The steps by their role. It refuses any other order than this one. */
 function sortSteps(given: readonly PipelineStep[]) {
   for (const [at, step] of given.entries()) {

@@ -9,7 +9,7 @@ import { smote } from '../samplers/over/smote.js';
 import type { Sampler } from '../samplers/sampler.js';
 import type { Target } from '../samplers/target.js';
 import { randomUndersample } from '../samplers/under/random-undersample.js';
-import { isStep, isTuning, type PipelineStep, pipeline } from './pipeline.js';
+import { isStep, isTuned, isTuning, type PipelineStep, pipeline } from './pipeline.js';
 import { reweight } from './reweight.js';
 import { type TuneThreshold, tuneThreshold } from './tune-threshold.js';
 
@@ -40,7 +40,7 @@ export function usualRemedies(learner: Learner, { counts }: Labels, goal: Partia
   const atRatios = (name: string, sampler: (options: { target: Target }) => Sampler) =>
     Object.fromEntries(ratios.map((ratio) => [`${name} to 1:${1 / ratio}`, sampler({ target: { ratio } })]));
   return {
-    'tuned threshold': tuneThreshold(goal),
+    ...(!isTuned(learner) && { 'tuned threshold': tuneThreshold(goal) }),
     'class weights': reweight(),
     ...atRatios('under-sampling', randomUndersample),
     'over-sampling to 1:1': randomOversample(),

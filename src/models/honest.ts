@@ -4,7 +4,7 @@ import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick } from '../data/per-row.js';
-import { assignFolds, holdOut } from '../splits/parts.js';
+import { holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
 import type { Learner, Trained } from './learner.js';
@@ -75,14 +75,11 @@ function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Scor
 
 /** Adds held-out scores for each class that `known` lacks. */
 function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: Run): Scored {
-  const { labels, groups } = dataset;
+  const { labels } = dataset;
   const lacking = labels.counts.slice();
   for (const row of known.rows) lacking[labels.codes[row]] = 0;
   if (lacking.every((size) => size === 0)) return known;
-  // A lone group cannot be held out whole.
-  const distinct = new Set(groups).size;
-  const folds = Math.min(FOLDS, distinct > 1 ? distinct : labels.codes.length);
-  const parts = assignFolds(distinct > 1 ? dataset : { labels }, folds, run.random.fork('calibration folds'));
+  const { parts } = innerFolds(dataset, FOLDS, run.random.fork('calibration folds'));
   const wanted = lacking.map((size) => Math.min(size, ENOUGH_ROWS));
   let { rows, scores } = known;
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {

@@ -3,7 +3,7 @@ import { allocate } from '../core/allocate.js';
 import { integer } from '../core/options.js';
 import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { gatherRows } from '../data/matrix.js';
-import { assignFolds, holdOut } from '../splits/parts.js';
+import { holdOut, innerFolds } from '../splits/parts.js';
 import { calibrate } from './calibration.js';
 import { sideRun } from './honest.js';
 import type { Learner } from './learner.js';
@@ -23,13 +23,9 @@ export function outOfFoldScores(
   wanted: number,
   run: Run,
 ): Float64Array {
-  const { features, labels, groups } = dataset;
+  const { features, labels } = dataset;
   const classes = labels.classes.length;
-  const folds = Math.max(
-    2,
-    Math.min(wanted, groups === undefined ? labels.codes.length : new Set<unknown>(groups).size),
-  );
-  const parts = assignFolds(dataset, folds, run.random.fork('inner folds'));
+  const { folds, parts } = innerFolds(dataset, wanted, run.random.fork('inner folds'));
   const scores = allocate(Float64Array, parts.length * classes, 'the held-out scores');
   for (let fold = 0; fold < folds; fold++) {
     const { train, test } = holdOut(parts, fold);

@@ -59,6 +59,17 @@ export function assignFolds({ labels, groups }: Strata, folds: number, random: R
   return parts;
 }
 
+/** Folds for a method's own use, which never fail: there are fewer if need be, and a lone group is parted. */
+export function innerFolds(
+  { labels, groups }: Strata,
+  wanted: number,
+  random: Random,
+): { folds: number; parts: Int32Array } {
+  const distinct = new Set(groups).size;
+  const folds = Math.min(wanted, distinct > 1 ? distinct : labels.codes.length);
+  return { folds, parts: assignFolds(distinct > 1 ? { labels, groups } : { labels }, folds, random) };
+}
+
 /** Holds out `share` of each class, or whole groups. A class of two rows or more has a row on each side. */
 export function holdOutShare({ labels, groups }: Strata, share: number, random: Random): Fold {
   if (groups !== undefined) return holdOut(byGroup(labels, groups, [1 - share, share], random), 1);

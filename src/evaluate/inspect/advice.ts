@@ -78,8 +78,7 @@ function onClasses({ rows, classes, imbalance }: Findings): string[] {
       `${percent(overlap.borderline)} of ${name} lies on a border. Try borderlineSmote, or cleaning with smoteEnn.`,
     );
   }
-  const sampler =
-    rows >= MANY_ROWS ? 'With this many rows, try under-sampling' : 'With this few rows, try over-sampling';
+  const sampler = `With ${count(rows, 'row')}, try ${rows >= MANY_ROWS ? 'under' : 'over'}-sampling`;
   return [
     ...advice,
     `Tune the threshold first. ${sampler} next, at several ratios. compare shows whether any of it helps.`,

@@ -13,7 +13,7 @@ import { pickPoints } from './points.js';
 
 const BLOCK_ROWS = 512;
 const CARRIED_ROWS = 128;
-const BLOCK_STEPS = 20 * BLOCK_ROWS;
+const STEPS_PER_ROW = 20;
 
 /** A block is solved to this share of the whole problem's gap. Later blocks would undo anything finer. */
 const BLOCK_GAP = 0.3;
@@ -90,7 +90,7 @@ function stepBlock(backend: Backend, dual: Dual, carried: readonly number[], tol
   const chosen = [...takeSteepest(dual, 1, each, taken), ...takeSteepest(dual, -1, each, taken), ...carried];
   const rows = Int32Array.from(chosen);
   const block = partOf(dual, rows);
-  optimizeBlock(block, tolerance, BLOCK_STEPS);
+  optimizeBlock(block, tolerance, STEPS_PER_ROW * rows.length);
   const sums = sumsOver(backend, block.points, adopt(dual, rows, block), points);
   for (let row = 0; row < slopes.length; row++) slopes[row] -= sums[row];
   return chosen
@@ -131,7 +131,7 @@ function descend(backend: Backend, dual: Dual, tolerance: number, budget: Budget
 
 /** Optimizes in place, from any feasible start. A row's decision value is then its kernel sum plus `bias`. */
 export function solveDual(backend: Backend, dual: Dual, tolerance: number): { bias: number; converged: boolean } {
-  const budget = { blocks: 2000 + dual.points.rows };
+  const budget = { blocks: 500 + dual.points.rows / 4 };
   descend(backend, dual, tolerance, budget);
   const { highest, lowest } = extremesOf(dual);
   // Where one side has no rows, only the other bounds the bias.
