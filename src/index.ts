@@ -91,9 +91,9 @@ export { randomForest } from './models/trees/forest.js';
 export { gradientBoosting } from './models/trees/gradient-boosting.js';
 // Neighbors
 export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
-export { loadModel } from './registry/predictors.js';
 // Samplers
-export { samplerFromJSON } from './registry/samplers.js';
+export { learnerFromJSON, samplerFromJSON } from './registry/methods.js';
+export { loadModel } from './registry/predictors.js';
 export { chain } from './samplers/chain.js';
 export { allKnn } from './samplers/clean/all-knn.js';
 export { condensedNeighbors } from './samplers/clean/condensed-neighbors.js';
@@ -113,11 +113,13 @@ export { polynomFitSmote } from './samplers/over/polynom-fit-smote.js';
 export { prowsyn } from './samplers/over/prowsyn.js';
 export { randomOversample } from './samplers/over/random-oversample.js';
 export { smote } from './samplers/over/smote.js';
+export { svmSmote } from './samplers/over/svm-smote.js';
 export { smogn } from './samplers/regression/smogn.js';
 export { smoter } from './samplers/regression/smoter.js';
 export type { Sampler } from './samplers/sampler.js';
 export type { Target } from './samplers/target.js';
 export { clusterCentroids } from './samplers/under/cluster-centroids.js';
+export { instanceHardness } from './samplers/under/instance-hardness.js';
 export { nearMiss } from './samplers/under/near-miss.js';
 export { randomUndersample } from './samplers/under/random-undersample.js';
 export { type Binned, binTargets } from './weights/bins.js';

@@ -32,6 +32,8 @@ export interface Run {
   readonly random: Random;
   readonly backend: Backend;
   readonly maxRows: number;
+  /** In a fold, the share of the caller's rows that it trains on. */
+  readonly share?: number;
   readonly notes: readonly string[];
   /** Records a departure from the method's definition, or refuses it in a strict run. */
   note(message: string): void;

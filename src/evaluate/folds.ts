@@ -6,7 +6,7 @@ import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { gatherRows } from '../data/matrix.js';
 import { calibrate } from '../models/calibration.js';
 import { decide } from '../models/decision.js';
-import { fitDataset } from '../models/honest.js';
+import { fitDataset, inFold } from '../models/honest.js';
 import { type Learner, readTrainingData } from '../models/learner.js';
 import { foldsOption } from '../models/out-of-fold.js';
 import { assignFolds, type Fold, holdOut } from '../splits/parts.js';
@@ -92,7 +92,7 @@ export function runFold(learner: Learner, { dataset, run, at }: Folds, index: nu
     run.note(message);
     notes.push(message);
   };
-  const own = { ...run, random: run.random.fork('fold', index), note };
+  const own = { ...inFold(run, dataset, train), random: run.random.fork('fold', index), note };
   const { predictor, calibration, decision } = fitDataset(learner, subsetDataset(dataset, train), own);
   const scores = calibrate(predictor.score(gatherRows(dataset.features.matrix, test), run.backend), calibration);
   const predicted = learner.regression ? new Int32Array() : decide(scores, dataset.labels.classes.length, decision);

@@ -38,7 +38,10 @@ function sortSteps(given: readonly PipelineStep[]) {
   for (const [at, step] of given.entries()) {
     if (isStep(step)) continue;
     const hint = typeof step === 'function' ? ' Call it first: smote(), not smote.' : '';
-    fail('INVALID_OPTION', `step ${at} must be a sampler, a learner or another step, but got ${show(step)}.${hint}`);
+    fail(
+      'INVALID_OPTION',
+      `step ${at + 1} must be a sampler, a learner or another step, but got ${show(step)}.${hint}`,
+    );
   }
   const steps = flatten(given);
   const place = steps.findIndex(isLearner);
@@ -89,10 +92,10 @@ function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner,
   }
   const trained = learner.train(remedied, run);
   if (remedies.length === 0 || learner.regression) return trained;
-  // The learner's own calibration, its bag, and any rule that undoes that calibration all speak of the remedied rows.
-  const { predictor, calibration, decision, facts } = trained;
+  // The learner's own bag is of the remedied rows, so it cannot calibrate.
+  const { predictor, decision, facts } = trained;
   const outOfBag = drawn && scoreDropped(predictor, dataset, drawn, run);
-  return { predictor, facts, outOfBag, skewed: true, decision: calibration === undefined ? decision : undefined };
+  return { predictor, facts, outOfBag, skewed: true, decision };
 }
 
 const options = {

@@ -14,10 +14,7 @@ import { timeOptions, timesOf, withoutTime } from './time.js';
 
 export const splitOptions = {
   test: real({ about: 'The share of the rows to hold out.', default: 0.25, above: 0, below: 1, python: ['test_size'] }),
-  stratify: flag({
-    about: 'Hold out that share of each class. Turn it off where y holds numbers to predict.',
-    default: true,
-  }),
+  stratify: flag({ about: 'Hold out that share of each class. By default, unless y holds fractions.' }),
   ...timeOptions,
 };
 
@@ -52,7 +49,8 @@ export function split<X extends Input, Y extends LabelArray | string>(
     refuseResampled(data);
     const observations = readObservations(withoutTime(data, settings), cellScreen(run.backend));
     const { y, groups, labelColumn } = observations;
-    const labels = settings.stratify ? encodeLabels(y, labelColumn) : labelsFromCodes([0], new Int32Array(y.length));
+    const stratify = settings.stratify ?? !y.some((label) => typeof label === 'number' && Math.abs(label % 1) > 0);
+    const labels = stratify ? encodeLabels(y, labelColumn) : labelsFromCodes([0], new Int32Array(y.length));
     const times = timesOf(data, settings, y.length);
     const fold =
       times === undefined

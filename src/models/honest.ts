@@ -22,6 +22,11 @@ export function sideRun(run: Run, ...keys: (string | number)[]): Run {
   return { ...run, random: run.random.fork(...keys), note() {} };
 }
 
+/** The same call, for a fit on the training rows of a fold. */
+export function inFold(run: Run, { labels }: Dataset, train: Int32Array): Run {
+  return { ...run, share: ((run.share ?? 1) * train.length) / labels.codes.length };
+}
+
 /** Up to MOST_ROWS of each class among `rows`. */
 function sampleRows({ labels }: Dataset, rows: Int32Array, run: Run): Int32Array {
   const taken = new Int32Array(labels.classes.length);
@@ -84,7 +89,10 @@ function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: 
   let { rows, scores } = known;
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {
     const { train, test } = holdOut(parts, fold);
-    const { predictor } = learner.train(subsetDataset(dataset, train), sideRun(run, 'calibration', fold));
+    const { predictor } = learner.train(
+      subsetDataset(dataset, train),
+      sideRun(inFold(run, dataset, train), 'calibration', fold),
+    );
     const sample = sampleRows(
       dataset,
       test.filter((row) => lacking[labels.codes[row]] > 0),

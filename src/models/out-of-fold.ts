@@ -5,7 +5,7 @@ import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { gatherRows } from '../data/matrix.js';
 import { holdOut, innerFolds } from '../splits/parts.js';
 import { calibrate } from './calibration.js';
-import { sideRun } from './honest.js';
+import { inFold, sideRun } from './honest.js';
 import type { Learner } from './learner.js';
 
 export const foldsOption = /* @__PURE__ */ integer({
@@ -29,7 +29,10 @@ export function outOfFoldScores(
   const scores = allocate(Float64Array, parts.length * classes, 'the held-out scores');
   for (let fold = 0; fold < folds; fold++) {
     const { train, test } = holdOut(parts, fold);
-    const { predictor, calibration } = learner.train(subsetDataset(dataset, train), sideRun(run, 'inner fold', fold));
+    const { predictor, calibration } = learner.train(
+      subsetDataset(dataset, train),
+      sideRun(inFold(run, dataset, train), 'inner fold', fold),
+    );
     const own = calibrate(predictor.score(gatherRows(features.matrix, test), run.backend), calibration);
     for (let i = 0; i < test.length; i++) {
       for (let code = 0; code < classes; code++) scores[test[i] * classes + code] = own[i * classes + code];

@@ -1,6 +1,3 @@
-import { fail, show, within } from '../core/errors.js';
-import { nearMissOf } from '../core/options.js';
-import { isDescribed, mapMethods } from '../models/description.js';
 import { chainOf } from '../samplers/chain.js';
 import { allKnn } from '../samplers/clean/all-knn.js';
 import { condensedNeighbors } from '../samplers/clean/condensed-neighbors.js';
@@ -19,10 +16,11 @@ import { polynomFitSmote } from '../samplers/over/polynom-fit-smote.js';
 import { prowsyn } from '../samplers/over/prowsyn.js';
 import { randomOversample } from '../samplers/over/random-oversample.js';
 import { smote } from '../samplers/over/smote.js';
+import { svmSmote } from '../samplers/over/svm-smote.js';
 import { smogn } from '../samplers/regression/smogn.js';
 import { smoter } from '../samplers/regression/smoter.js';
-import type { Sampler } from '../samplers/sampler.js';
 import { clusterCentroids } from '../samplers/under/cluster-centroids.js';
+import { instanceHardness } from '../samplers/under/instance-hardness.js';
 import { nearMiss } from '../samplers/under/near-miss.js';
 import { randomUndersample } from '../samplers/under/random-undersample.js';
 
@@ -31,6 +29,7 @@ export const samplers = {
   randomOversample,
   smote,
   borderlineSmote,
+  svmSmote,
   kmeansSmote,
   adasyn,
   prowsyn,
@@ -39,6 +38,7 @@ export const samplers = {
   randomUndersample,
   nearMiss,
   clusterCentroids,
+  instanceHardness,
   tomekLinks,
   editedNeighbors,
   repeatedEditedNeighbors,
@@ -52,25 +52,3 @@ export const samplers = {
 
 /** Everything that a sampler's description can name: those, chains, and the methods for labels that are no classes. */
 export const samplerFactories = { ...samplers, chain: chainOf, mlsmote, smoter, smogn };
-
-/**
- * Turns what a sampler's `toJSON` gave back into the sampler.
- *
- * @example
- * samplerFromJSON({ method: 'smote', options: { k: 3 } }).resample({ x, y });
- */
-export function samplerFromJSON(description: unknown): Sampler {
-  return within('samplerFromJSON', () => {
-    if (!isDescribed(description)) {
-      fail('INVALID_OPTION', `a description must be { method, options }, but got ${show(description)}.`);
-    }
-    const { method, options } = description;
-    if (!Object.hasOwn(samplerFactories, method)) {
-      const known = Object.keys(samplerFactories);
-      const likely = nearMissOf(method, known);
-      const hint = likely === undefined ? `The samplers are ${known.join(', ')}.` : `Did you mean "${likely}"?`;
-      fail('INVALID_OPTION', `there is no sampler named ${show(method)}. ${hint}`);
-    }
-    return samplerFactories[method as keyof typeof samplerFactories](mapMethods(options, samplerFromJSON) as object);
-  });
-}

@@ -64,7 +64,7 @@ export function growClasses(
   run: Run,
   grow: (job: ClassJob) => NewRows | NewRows[],
 ): Plan {
-  const sizes = targetSizes(target, dataset.labels, 'over');
+  const sizes = targetSizes(target, dataset.labels, 'over', run.share);
   const total = sizes.reduce((sum, size) => sum + size);
   checkOutputSize(dataset, total, run);
   const additions = rowsByClass(dataset.labels).flatMap((rows, code) => {
@@ -85,7 +85,7 @@ export function shrinkClasses(
   run: Run,
   reduce: (job: ClassJob) => Int32Array | NewRows,
 ): Plan {
-  const sizes = targetSizes(target, dataset.labels, 'under');
+  const sizes = targetSizes(target, dataset.labels, 'under', run.share);
   const stays = new Uint8Array(dataset.labels.codes.length);
   const additions = rowsByClass(dataset.labels).flatMap((rows, code) => {
     const reduced = sizes[code] === rows.length ? rows : reduce(jobFor(dataset, run, code, rows, sizes[code]));

@@ -57,12 +57,17 @@ export function smallestSize(counts: Int32Array): number {
   return counts.reduce((least, size) => Math.min(least, size || least), Infinity);
 }
 
-function namedSizes(counts: Counts, labels: Labels, direction: Direction): number[] {
+/** In a fold, a count shrinks with the rows, and never past what the class has. */
+function namedSizes(counts: Counts, labels: Labels, direction: Direction, share?: number): number[] {
   const sizes = Array.from(labels.counts);
   const codeOf = classFinder(labels, 'target.counts');
   for (const [label, size] of entriesOf(counts)) {
     const code = codeOf(label);
     if (sizes[code] === 0) continue;
+    if (share !== undefined) {
+      sizes[code] = Math[direction === 'over' ? 'max' : 'min'](sizes[code], Math.max(1, Math.round(size * share)));
+      continue;
+    }
     if (direction === 'over' ? size < sizes[code] : size > sizes[code]) {
       const limit =
         direction === 'over' ? 'only adds rows. Use an under-sampler' : 'only removes rows. Use an over-sampler';
@@ -75,9 +80,9 @@ function namedSizes(counts: Counts, labels: Labels, direction: Direction): numbe
 }
 
 /** The final size of each class. One with no rows, as a fold may have, stays empty and sets no ratio. */
-export function targetSizes(target: Target, labels: Labels, direction: Direction): number[] {
+export function targetSizes(target: Target, labels: Labels, direction: Direction, share?: number): number[] {
   const { ratio = 1, counts } = target as { ratio?: number; counts?: Counts };
-  if (counts !== undefined) return namedSizes(counts, labels, direction);
+  if (counts !== undefined) return namedSizes(counts, labels, direction, share);
   const sizes = Array.from(labels.counts);
   if (direction === 'over') {
     const least = roundSize(ratio * sizes.reduce((a, b) => Math.max(a, b)));

@@ -1,0 +1,29 @@
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import InstanceHardnessThreshold
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import TunedThresholdClassifierCV, cross_validate, train_test_split
+from sklearn.preprocessing import StandardScaler
+
+SCORES = ["average_precision", "roc_auc", "f1", "precision", "recall", "balanced_accuracy", "matthews_corrcoef"]
+
+
+def split(data):
+    return lambda: train_test_split(data.x, data.y, stratify=data.y, random_state=1)
+
+
+def smote_folds(data, jobs):
+    """Calibrated on held-out rows, as our pipeline is."""
+    steps = make_pipeline(SMOTE(random_state=1), StandardScaler(), LogisticRegression())
+    learner = CalibratedClassifierCV(steps, ensemble=False)
+    return lambda: cross_validate(learner, data.x, data.y, scoring=SCORES, n_jobs=jobs)
+
+
+def threshold(data, jobs):
+    steps = make_pipeline(StandardScaler(), LogisticRegression())
+    return lambda: TunedThresholdClassifierCV(steps, scoring="f1", n_jobs=jobs).fit(data.x, data.y)
+
+
+def instance_hardness(data):
+    return lambda: InstanceHardnessThreshold(random_state=1, n_jobs=-1).fit_resample(data.x, data.y)
