@@ -8,6 +8,8 @@ export type ErrorCode =
   | 'INVALID_LABELS'
   /** A saved model is damaged, or comes from a newer release. */
   | 'INVALID_MODEL'
+  /** A file cannot be read or written. */
+  | 'FILE'
   /** The result would pass `maxRows`, or what the machine or the backend can hold. */
   | 'TOO_LARGE'
   /** The backend or instruction set that was asked for is absent. */

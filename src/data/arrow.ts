@@ -31,7 +31,7 @@ export function isArrowTable(x: unknown): x is ArrowTable {
 }
 
 /** A row that holds each level of a categorical column. */
-function rowsWithLevels({ data, rows, columns }: Matrix, column: number, levels: number): Int32Array {
+export function rowsWithLevels({ data, rows, columns }: Matrix, column: number, levels: number): Int32Array {
   const holders = new Int32Array(levels);
   for (let row = 0; row < rows; row++) {
     if (data[row * columns + column] >= 0) holders[data[row * columns + column]] = row;

@@ -5,6 +5,7 @@ import { type ArrowTable, arrowTable, isArrowTable } from './arrow.js';
 import type { CellScreen } from './cells.js';
 import type { Roles } from './columns.js';
 import { readFlat } from './flat.js';
+import type { Label } from './labels.js';
 import { countMissing, type Matrix, pickRows } from './matrix.js';
 import { type Records, recordsTable } from './records.js';
 import type { Features } from './source.js';
@@ -15,19 +16,20 @@ export type { Features, Rows };
 export type Cell = number | bigint | string | boolean | null | undefined;
 
 /** The forms that `x` may take. */
-export type Input = Rows | Matrix | Records | ArrowTable;
+export type Input = Rows | Matrix | Records | ArrowTable | Table;
 
-/** Records or an Arrow table: a form whose columns have names. */
+/** Records, an Arrow table or a file: a form whose columns have names. */
 export interface Table {
   readonly names: readonly string[];
-  /** The cells of the column at a position, unchecked. */
-  values(position: number): unknown[];
+  /** The cells of the column at a position, unchecked. `like` is the column of a model that they are for. */
+  values(position: number, like?: { readonly levels?: readonly Label[] }): unknown[];
   read(roles: Roles): Features;
 }
 
 /** `x` as a table, if it is one. */
 export function asTable(x: unknown, name: string): Table | undefined {
   if (isArrowTable(x)) return arrowTable(x, name);
+  if (typeof (x as Table | undefined)?.read === 'function' && Array.isArray((x as Table).names)) return x as Table;
   const holdsRecords = Array.isArray(x) && typeof x[0] === 'object' && x[0] !== null && !isRow(x[0]);
   return holdsRecords ? recordsTable(x, name) : undefined;
 }

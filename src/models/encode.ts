@@ -3,14 +3,15 @@ import { cellScreen } from '../backend/screen.js';
 import { count, fail, show } from '../core/errors.js';
 import { isPlainObject, nearMissOf } from '../core/options.js';
 import { isRow } from '../data/arrays.js';
-import { type ArrowTable, arrowTable, isArrowTable } from '../data/arrow.js';
 import { checkCells, checkMissing, isBlank, LARGEST_CELL, plainCell } from '../data/cells.js';
+import { asTable, type Table } from '../data/features.js';
 import { checkMatrix } from '../data/flat.js';
 import { allocateMatrix, asFloat64, type Matrix } from '../data/matrix.js';
 import type { Column, Schema } from './columns.js';
 
 /** Checks new rows, and encodes them as a model's training rows were. */
 export class Encoder {
+  private readonly columns: readonly Column[];
   private readonly names: readonly Column['name'][];
   private readonly codes: readonly (Map<unknown, number> | undefined)[];
   /** The types of each column's cells. A category of another type would pass for unseen, which would hide the mistake. */
@@ -18,6 +19,7 @@ export class Encoder {
   private readonly width: number | null;
 
   constructor({ columns, width }: Schema) {
+    this.columns = columns;
     this.names = columns.map(({ name }) => name);
     this.codes = columns.map(({ levels }) => levels && new Map(levels.map((level, code) => [level, code])));
     this.types = columns.map(({ levels = [0] }) => [...new Set(levels.map((level) => typeof level))]);
@@ -26,7 +28,8 @@ export class Encoder {
 
   encode(x: unknown, backend: Backend): Matrix<Float64Array> {
     if (Array.isArray(x)) return this.width === null ? this.fromRecords(x) : this.fromArrays(x);
-    if (this.width === null && isArrowTable(x)) return this.fromArrow(x);
+    const table = this.width === null ? asTable(x, 'x') : undefined;
+    if (table !== undefined) return this.fromTable(table);
     if (this.width !== null && isPlainObject(x) && 'data' in x) return this.fromMatrix(checkMatrix(x, 'x'), backend);
     const forms =
       this.width === null ? 'an array of records or an Arrow table' : 'an array of rows or { data, rows, columns }';
@@ -115,16 +118,16 @@ export class Encoder {
     return matrix;
   }
 
-  private fromArrow(x: ArrowTable): Matrix<Float64Array> {
-    const table = arrowTable(x, 'x');
-    const matrix = allocateMatrix(x.numRows, this.names.length);
+  private fromTable(table: Table): Matrix<Float64Array> {
+    let matrix: Matrix<Float64Array> | undefined;
     for (const [column, name] of this.names.entries()) {
       const position = table.names.indexOf(name as string);
       if (position < 0) this.lacks('x', name, table.names);
-      for (const [row, cell] of table.values(position).entries()) {
+      const cells = table.values(position, this.columns[column]);
+      matrix ??= allocateMatrix(cells.length, this.names.length);
+      for (const [row, cell] of cells.entries())
         matrix.data[row * matrix.columns + column] = this.cell(cell, row, column);
-      }
     }
-    return matrix;
+    return matrix as Matrix<Float64Array>;
   }
 }

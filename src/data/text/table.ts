@@ -1,0 +1,116 @@
+import { allocate } from '../../core/allocate.js';
+import { fail, show } from '../../core/errors.js';
+import { layOut, type Roles } from '../columns.js';
+import type { Features, Table } from '../features.js';
+import type { Label } from '../labels.js';
+import { allocateMatrix } from '../matrix.js';
+import { type Block, finishReading } from '../source.js';
+import { placeholderName } from './dialect.js';
+import { rowSpeller } from './new-rows.js';
+import { readNumeral } from './numerals.js';
+import type { FileColumn } from './profile.js';
+import { type Row, textOf } from './sheet.js';
+import type { Schema } from './survey.js';
+
+export const holdsNumbers = ({ type }: FileColumn) => type === 'integer' || type === 'number';
+
+/** What a cell of a file means in its column. `null` is missing. */
+export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<string>): Label | null {
+  if (holdsNumbers(column)) {
+    if (typeof cell === 'number') return Number.isNaN(cell) ? null : cell;
+    const text = textOf(cell).trim();
+    const value = text.length < 12 && marks.has(text) ? Number.NaN : readNumeral(text, column.decimal);
+    return Number.isNaN(value) ? null : value;
+  }
+  const text = textOf(cell).trim();
+  if (text === '' || marks.has(text)) return null;
+  return column.type === 'boolean' ? text.toLowerCase() === 'true' : text.normalize();
+}
+
+/** The rows of a file as they were typed, with the type of each column. Every method takes one as `x`. */
+export class FileTable implements Table {
+  readonly names: readonly string[];
+  readonly columns: readonly FileColumn[];
+  private decoded?: (Float64Array | (Label | null)[])[];
+
+  constructor(
+    readonly schema: Schema,
+    readonly rows: readonly Row[],
+  ) {
+    this.columns = schema.columns;
+    this.names = schema.columns.map(({ name }) => name);
+  }
+
+  private decode(): (Float64Array | (Label | null)[])[] {
+    const { rows, columns } = this;
+    const { sheet, marks } = this.schema;
+    const decoded = columns.map((column) =>
+      holdsNumbers(column) ? allocate(Float64Array, rows.length, 'a column') : new Array<Label | null>(rows.length),
+    );
+    for (let row = 0; row < rows.length; row++) {
+      const cells = sheet.cellsOf(rows[row]);
+      for (let at = 0; at < columns.length; at++) {
+        decoded[at][row] = meaningOf(cells[at], columns[at], marks) ?? Number.NaN;
+      }
+    }
+    return decoded;
+  }
+
+  private cells(position: number): ArrayLike<Label | null> {
+    this.decoded ??= this.decode();
+    return this.decoded[position];
+  }
+
+  values(position: number, like?: { readonly levels?: readonly Label[] }): (Label | null)[] {
+    const { sheet, marks } = this.schema;
+    const column = this.columns[position];
+    // A few rows may show only numbers in a column that held words in training.
+    if (typeof like?.levels?.[0] === 'string' && column.type !== 'text') {
+      return this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], { ...column, type: 'text' }, marks));
+    }
+    if (like !== undefined && like.levels === undefined && column.doubt !== undefined) {
+      fail('INVALID_DATA', `column ${show(column.name)} ${column.doubt}.`);
+    }
+    return Array.from(this.cells(position), (cell) => (Number.isNaN(cell) ? null : cell));
+  }
+
+  /** One plain object for each row, with `null` for a missing cell. */
+  records(): Record<string, Label | null>[] {
+    const values = this.names.map((_, at) => this.values(at));
+    return this.rows.map((_, row) => Object.fromEntries(this.names.map((name, at) => [name, values[at][row]])));
+  }
+
+  /** The columns that are categories although they look like numbers, such as postal codes. */
+  get categorical(): string[] {
+    return this.columns.filter(({ type, doubt }) => type === 'text' && doubt === undefined).map(({ name }) => name);
+  }
+
+  read(roles: Roles): Features {
+    const { columns, names } = this;
+    // A separator at the end of each row makes a column with neither a name nor a cell.
+    const stray = names.filter((name, at) => columns[at].type === 'empty' && name === placeholderName(at));
+    const categorical = [...(roles.categorical ?? []), ...this.categorical];
+    const layout = layOut(names, { ...roles, categorical, ignore: [...(roles.ignore ?? []), ...stray] }, 'x');
+    const matrix = allocateMatrix(this.rows.length, layout.readers.length);
+    for (const [column, reader] of layout.readers.entries()) {
+      const { name, doubt } = columns[reader.position];
+      if (doubt !== undefined && !categorical.some((wanted) => wanted === name || wanted === reader.position)) {
+        fail('INVALID_DATA', `column ${show(name)} ${doubt}, or list the column in "categorical" or "ignore".`);
+      }
+      const cells = this.cells(reader.position);
+      for (let row = 0; row < matrix.rows; row++)
+        matrix.data[row * matrix.columns + column] = reader.read(cells[row], row);
+    }
+    const features = finishReading(matrix, layout, true);
+    // These rows may be only some of the file's, whose other rows have fractions.
+    const described = features.columns.map((column, at) =>
+      column.kind === 'numeric'
+        ? { ...column, integer: columns[layout.readers[at].position].type !== 'number' }
+        : column,
+    );
+    const spell = rowSpeller(this.schema, this.rows, layout, features);
+    const write = (seeds: Int32Array, synthetic: Iterable<Block>) =>
+      new FileTable(this.schema, spell(seeds, synthetic));
+    return { ...features, columns: described, source: { typedBytes: 0, heapBytes: 20 * names.length + 32, write } };
+  }
+}
