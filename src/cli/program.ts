@@ -1,0 +1,34 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { CounterweightError } from '../core/errors.js';
+import { temporaries } from '../io/atomic.js';
+import { inFlagTerms } from './flags.js';
+import { print, send, terminal } from './terminal.js';
+
+/** Each adds one command to the program. */
+const commands: ((program: Command) => void)[] = [];
+
+const EXIT = { failure: 1, usage: 2 };
+
+temporaries.subscribe((temporary) => send({ temporary: temporary as string }));
+
+const program = new Command('counterweight')
+  .description('Learn from class-imbalanced data: real files in; a balanced file, a report or a model out.')
+  .version(createRequire(import.meta.url)('../../package.json').version)
+  .configureHelp({ helpWidth: Math.min(terminal.width ?? 100, 120) })
+  .configureOutput({
+    writeOut: (text) => send({ stream: 'stdout', text }),
+    writeErr: (text) => send({ stream: 'stderr', text: text.replace(/^error:/, 'counterweight:') }),
+  })
+  .exitOverride();
+for (const add of commands) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
+  else if (error instanceof CounterweightError) {
+    print(`counterweight: ${inFlagTerms(error.message)}`, 'stderr');
+    process.exitCode = error.code === 'INVALID_OPTION' ? EXIT.usage : EXIT.failure;
+  } else throw error;
+}

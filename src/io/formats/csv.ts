@@ -1,0 +1,61 @@
+import { count, fail } from '../../core/errors.js';
+import { csvBatcher, csvSheet } from '../../data/text/csv.js';
+import { type Dialect, findDialect, SAMPLE_LENGTH } from '../../data/text/dialect.js';
+import { cellQuoter, defuse } from '../../data/text/rows.js';
+import { type Row, textOf } from '../../data/text/sheet.js';
+import type { Format, Part } from './format.js';
+
+/** A later part may repeat the header, or have none, as when one file was cut into pieces. */
+function dialectOf(start: string, { settings, known, earlier }: Part): Dialect {
+  const first = earlier?.dialect;
+  if (first === undefined) return findDialect(start, settings, known);
+  // Names that are numbers, such as years, look like data.
+  const header = first.header === undefined ? false : start.includes(first.header) || undefined;
+  const own = findDialect(start, { ...settings, header }, first.names, false);
+  if (own.separator !== first.separator) fail('INVALID_DATA', 'its separator is not that of the first file.');
+  if (own.header !== undefined) return own;
+  if (own.names.length === first.names.length) return { ...own, names: first.names };
+  return fail(
+    'INVALID_DATA',
+    `it has ${count(own.names.length, 'column')}, but the first file has ${first.names.length}.`,
+  );
+}
+
+export const read: Format['read'] = async function* (part) {
+  const begin = (start: string) => {
+    const dialect = dialectOf(start, part);
+    const [sheet, next] = [csvSheet(dialect), csvBatcher(dialect)];
+    return (piece: string, isLast: boolean) => ({ sheet, ...next(piece, isLast) });
+  };
+  let waiting = '';
+  let next: ReturnType<typeof begin> | undefined;
+  for await (const piece of part.text()) {
+    waiting += piece;
+    if (next === undefined && waiting.length <= SAMPLE_LENGTH) continue;
+    next ??= begin(waiting);
+    yield next(waiting, false);
+    waiting = '';
+  }
+  yield (next ?? begin(waiting))(waiting, true);
+};
+
+export const write: Format['write'] = async function* (
+  { sheet },
+  batches,
+  separator = sheet.dialect?.separator ?? ',',
+) {
+  const { dialect, names } = sheet;
+  const { newline = '\n', byteOrderMark = false } = dialect ?? {};
+  const asTyped = dialect?.separator === separator;
+  const quote = cellQuoter(separator);
+  const convert = (row: Row) => {
+    const cells = sheet.cellsOf(row);
+    return names.map((_, at) => quote(defuse(textOf(cells[at])))).join(separator);
+  };
+  if (byteOrderMark) yield '\ufeff';
+  if (dialect === undefined) yield convert(names) + newline;
+  else if (dialect.header !== undefined) yield (asTyped ? dialect.header : convert(dialect.header)) + newline;
+  for await (const rows of batches) {
+    if (rows.length > 0) yield (asTyped ? rows : rows.map(convert)).join(newline) + newline;
+  }
+};

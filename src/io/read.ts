@@ -1,0 +1,110 @@
+import { memoryLimits } from '../backend/host.js';
+import { count, fail, show } from '../core/errors.js';
+import { type Given, readOptions } from '../core/options.js';
+import type { Data } from '../data/dataset.js';
+import { showClasses } from '../data/labels.js';
+import { type Row, type Sheet, textOf } from '../data/text/sheet.js';
+import { type Schema, Survey } from '../data/text/survey.js';
+import { FileTable } from '../data/text/table.js';
+import { fileOptions, type OnProgress, type Paths, TableFiles } from './files.js';
+import type { SheetBatch } from './formats/format.js';
+import { dataOf, type FileRoles, positionOf, roleOptions } from './roles.js';
+
+export type ReadOptions = Given<typeof fileOptions> & { readonly onProgress?: OnProgress };
+
+export type ReadDataOptions = ReadOptions & Given<typeof roleOptions>;
+
+function labelPosition({ names, dialect }: Sheet, label?: string): number {
+  if (label !== undefined) return positionOf(names, label, 'label');
+  if (dialect !== undefined && dialect.header === undefined) return names.length - 1;
+  return fail(
+    'INVALID_OPTION',
+    `give the option "label", the column of classes. The last is ${show(names.at(-1))}, of ${showClasses(names)}.`,
+  );
+}
+
+export interface Surveyed {
+  readonly schema: Schema;
+  /** The position of the label's column, or −1 without `roles`. */
+  readonly label: number;
+}
+
+/** Reads every row once, to check it and learn the columns. `visit` gets each batch, and the text of its labels. */
+export async function surveyFiles(
+  files: TableFiles,
+  roles: FileRoles | undefined,
+  visit: (rows: readonly Row[], labels: readonly string[]) => void,
+  onProgress?: OnProgress,
+): Promise<Surveyed> {
+  const survey = new Survey(files.settings);
+  let label = -1;
+  const add = (batch: SheetBatch) => {
+    const { sheet, rows, place } = batch;
+    if (roles !== undefined && label < 0) label = labelPosition(sheet, roles.label);
+    const labels = survey.add(sheet, batch, label).map((cell, index) => {
+      const text = textOf(cell).trim();
+      if (text === '' || survey.marks.has(text)) {
+        const found = `${place(index)} has no label: column ${show(sheet.names[label])} is ${text ? show(text) : 'blank'}`;
+        const otherwise = text ? ', or leave that word out of the option "missing"' : '';
+        fail('INVALID_LABELS', `${found}. Label the row or remove it${otherwise}.`);
+      }
+      return text;
+    });
+    visit(rows, labels);
+  };
+  for await (const _ of files.scan('Reading', add, onProgress));
+  const schema = survey.finish(files.sheet);
+  const { name, doubt, caseInDoubt } = schema.columns[label] ?? {};
+  if (caseInDoubt)
+    fail('INVALID_LABELS', `the label column ${show(name)} ${doubt}, or rename one if they are two classes.`);
+  return { schema, label };
+}
+
+/** Holds every row. */
+export async function loadFiles(files: TableFiles, roles?: FileRoles, onProgress?: OnProgress) {
+  const rows: Row[] = [];
+  let checked = 0;
+  const hold = (more: readonly Row[]) => {
+    for (const row of more) rows.push(row);
+    if (rows.length < checked + 20_000) return;
+    checked = rows.length;
+    if (memoryLimits().heapRoom > 2e8) return;
+    const remedy = 'Under-sample it first, which streams, or raise --max-old-space-size.';
+    fail('TOO_LARGE', `memory ran short after ${count(rows.length, 'row')}. ${remedy}`);
+  };
+  const { schema, label } = await surveyFiles(files, roles, hold, onProgress);
+  return { table: new FileTable(schema, rows), label };
+}
+
+/** The names that roles mention, which show a first row to be a header. */
+export const namesIn = ({ label, ignore }: FileRoles) => (label === undefined ? ignore : [label, ...ignore]);
+
+/**
+ * Reads CSV, TSV or JSON Lines, gzipped or not, or Parquet or Arrow. Every method takes the table as `x`.
+ *
+ * @example
+ * const table = await readTable('customers.csv');
+ * model.predict(table);
+ */
+export async function readTable(paths: Paths, { onProgress, ...options }: ReadOptions = {}): Promise<FileTable> {
+  const settings = readOptions(fileOptions, options);
+  return TableFiles.use(paths, settings, [], async (files) => (await loadFiles(files, undefined, onProgress)).table);
+}
+
+/**
+ * Reads a table with labels, as the data for any method. A row without a label is refused by its line.
+ *
+ * @example
+ * const { x } = smote().resample(await readData('churn.csv', { label: 'Churn', ignore: ['customerID'] }));
+ * await writeTable('balanced.csv', x);
+ */
+export async function readData(
+  paths: Paths,
+  { onProgress, ...options }: ReadDataOptions = {},
+): Promise<Data<FileTable, string>> {
+  const settings = readOptions({ ...fileOptions, ...roleOptions }, options);
+  return TableFiles.use(paths, settings, namesIn(settings), async (files) => {
+    const { table, label } = await loadFiles(files, settings, onProgress);
+    return dataOf(table, label, settings);
+  });
+}
