@@ -7,6 +7,7 @@ import {
   crossValidate,
   customLearner,
   f1,
+  gradientBoosting,
   logisticRegression,
   pipeline,
   randomOversample,
@@ -45,6 +46,7 @@ describe('nothing leaks', () => {
   });
 
   test.each([
+    ['boosting', pipeline(smote(), gradientBoosting({ rounds: 20 }))],
     ['copies', pipeline(randomOversample(), svm())],
     ['a tuned threshold', pipeline(smote(), logistic, tuneThreshold({ metric: 'matthews' }))],
   ])('noise scores at chance with %s', (_, learner) => {
@@ -140,6 +142,14 @@ test.each([smote(), randomUndersample()])('$method copes with a fold that lacks 
   expect(JSON.parse(JSON.stringify(result))).toEqual(result);
   const lacking = result.heldOut.fold[result.heldOut.truth.indexOf(2)];
   expect(result.scores.balancedAccuracy.folds[lacking]).toBeCloseTo(2 / 3, 1);
+});
+
+test('a regression is scored by its errors', () => {
+  const y = data.x.map(([a, b]) => 3 * a + b);
+  const { scores, heldOut } = crossValidate(gradientBoosting({ loss: 'squared' }), { x: data.x, y }, { seed: 1 });
+  const errors = y.map((truth, row) => Math.abs(truth - heldOut.predicted[row]));
+  expect(scores.meanAbsoluteError.mean).toBeCloseTo(errors.reduce((a, b) => a + b) / 300, 10);
+  expect(scores.rSquared.mean).toBeGreaterThan(0.9);
 });
 
 describe('intervals', () => {

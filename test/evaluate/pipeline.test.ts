@@ -1,17 +1,26 @@
 import { describe, expect, test } from 'vitest';
 import {
+  adasyn,
   balancedAccuracy,
   customLearner,
+  decisionTree,
+  easyEnsemble,
   f1,
+  gradientBoosting,
+  instanceHardness,
+  learnerFromJSON,
   loadModel,
   logisticRegression,
+  nearMiss,
   pipeline,
   precision,
+  randomForest,
   randomOversample,
   randomUndersample,
   recall,
   reweight,
   smote,
+  smoteEnn,
   svm,
   totalCost,
   tuneThreshold,
@@ -38,6 +47,21 @@ describe.each([
       const model = pipeline(remedy, learner).fit(train, { seed: 1 });
       expect(Math.abs(columnMeans(model.predictProbabilities(fresh.x))[1] - 0.1)).toBeLessThan(0.012);
       expect(recall(fresh.y, model.predict(fresh.x))).toBeGreaterThan(found + 0.2);
+    },
+  );
+});
+
+describe.each([
+  gradientBoosting({ rounds: 30 }),
+  randomForest({ trees: 20 }),
+  decisionTree(),
+  easyEnsemble({ members: 2 }),
+])('$method', (learner) => {
+  test.each([smote(), smoteEnn(), adasyn(), nearMiss(), randomUndersample(), reweight()])(
+    'after $method has a mean probability near the true share',
+    (remedy) => {
+      const model = pipeline(remedy, learner).fit(train, { seed: 1 });
+      expect(Math.abs(columnMeans(model.predictProbabilities(fresh.x))[1] - 0.1)).toBeLessThan(0.015);
     },
   );
 });
@@ -121,6 +145,34 @@ describe('tuneThreshold', () => {
     );
     expect(() => tuned({ minRecall: 0.5 }, data)).toThrow('need two classes');
   });
+});
+
+test('a description, through JSON, gives the same pipeline', () => {
+  const steps = [instanceHardness({ learner: logistic, target: { ratio: 0.2 } }), reweight(), svm({ c: 2 })];
+  const learner = pipeline(
+    ...steps,
+    tuneThreshold({
+      costs: [
+        [0, 1],
+        [5, 0],
+      ],
+    }),
+  );
+  const copy = learnerFromJSON(JSON.parse(JSON.stringify(learner)));
+  expect(JSON.stringify(copy.fit(train, { seed: 1 }))).toBe(JSON.stringify(learner.fit(train, { seed: 1 })));
+  expect(() => learnerFromJSON({ method: 'smote', options: {} })).toThrow('there is no learner named "smote"');
+});
+
+test('a target of counts shrinks in proportion inside a fold', () => {
+  const sizes = [];
+  const counter = customLearner({
+    fit({ y }) {
+      sizes.push([0, 1].map((code) => y.filter((label) => label === code).length));
+      return { predictProbabilities: ({ rows }) => Array(rows).fill([0.5, 0.5]) };
+    },
+  });
+  pipeline(randomUndersample({ target: { counts: { 0: 200, 1: 100 } } }), counter).fit(train);
+  expect(sizes).toEqual([[200, 100], ...Array(5).fill([160, 80])]);
 });
 
 test('a pipeline inside another stands for its steps', () => {

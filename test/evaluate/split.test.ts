@@ -36,7 +36,7 @@ test('by time, the latest rows are held out, and the column of times is ignored'
 });
 
 test('numbers to predict are split without strata', () => {
-  expect(split({ x, y: x.map(([cell]) => cell) }, { stratify: false }).test.y).toHaveLength(25);
+  expect(split({ x, y: x.map(([cell]) => cell) }).test.y).toHaveLength(25);
 });
 
 test('a part that lacks a class gets a note', () => {

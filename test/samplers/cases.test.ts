@@ -5,10 +5,12 @@ import {
   adasyn,
   borderlineSmote,
   editedNeighbors,
+  instanceHardness,
   kmeansSmote,
   nearMiss,
   randomOversample,
   smote,
+  svmSmote,
   tomekLinks,
 } from '../../src/index.js';
 import { newRows, range, removedRows, sizes } from '../support/resampled.js';
@@ -37,6 +39,8 @@ test.each([
   ['kmeans-no-cluster', kmeansSmote(), [100, 100], /no cluster was rich enough in class 1/],
   ['nearmiss3-short', nearMiss({ version: 3 }), [20, 20], /shortlisted only \d+ rows of class 0/],
   ['singleton-class', smote(), [20, 20], /class 1 has only one row, so it is copied/],
+  ['svmsmote-short', svmSmote(), [60, 60], /^$/],
+  ['iht-string-labels', instanceHardness(), [12, 12], /^$/],
   ['too-few-for-k', smote(), [20, 20], /class 1 has only 4 rows, so k is 3/],
 ])('%s', (name, sampler, expected, note) => {
   const result = sampler.resample(load(name), { seed: 1 });
