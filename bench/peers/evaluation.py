@@ -1,6 +1,5 @@
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import InstanceHardnessThreshold
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import TunedThresholdClassifierCV, cross_validate, train_test_split
@@ -23,7 +22,3 @@ def smote_folds(data, jobs):
 def threshold(data, jobs):
     steps = make_pipeline(StandardScaler(), LogisticRegression())
     return lambda: TunedThresholdClassifierCV(steps, scoring="f1", n_jobs=jobs).fit(data.x, data.y)
-
-
-def instance_hardness(data):
-    return lambda: InstanceHardnessThreshold(random_state=1, n_jobs=-1).fit_resample(data.x, data.y)

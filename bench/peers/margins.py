@@ -1,4 +1,3 @@
-from imblearn.over_sampling import SVMSMOTE
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -25,7 +24,3 @@ def linear(data):
 
 def logistic(data):
     return fitting(data, LogisticRegression())
-
-
-def svm_smote(data):
-    return lambda: SVMSMOTE(random_state=1).fit_resample(data.x, data.y)

@@ -6,6 +6,7 @@ import {
   clusterCentroids,
   condensedNeighbors,
   editedNeighbors,
+  instanceHardness,
   kmeansSmote,
   nearMiss,
   neighborhoodCleaning,
@@ -15,6 +16,7 @@ import {
   smote,
   smoteEnn,
   smoteTomek,
+  svmSmote,
   tomekLinks,
 } from 'counterweight';
 import Papa from 'papaparse';
@@ -55,6 +57,7 @@ export default comparisons([
     targets: { native: 30, wasm: 10 },
   },
   row('Borderline-SMOTE', borderlineSmote(), 'BorderlineSMOTE', [5, 1.5]),
+  row('SVM-SMOTE', svmSmote(), 'SVMSMOTE', [5, 1.5]),
   row('ADASYN', adasyn(), 'ADASYN', [5, 1.5]),
   // With the default share no cluster is rich enough here, and imbalanced-learn raises an error.
   row('k-means SMOTE', kmeansSmote({ share: 0.05 }), 'KMeansSMOTE', unlisted, usual, {
@@ -64,6 +67,13 @@ export default comparisons([
   row('NearMiss-2', nearMiss({ version: 2 }), 'NearMiss', [5, 1.5], usual, { version: 2 }),
   row('NearMiss-3', nearMiss({ version: 3 }), 'NearMiss', [5, 1.5], usual, { version: 3 }),
   row('Cluster centroids', clusterCentroids(), 'ClusterCentroids', [5, 1.5]),
+  row(
+    'Instance hardness, 10k × 30, 5%',
+    instanceHardness(),
+    'InstanceHardnessThreshold',
+    unlisted,
+    classification(10_000, 30, 0.05),
+  ),
   row('Tomek links', tomekLinks(), 'TomekLinks', [12, 2.5]),
   row('Edited neighbors', editedNeighbors(), 'EditedNearestNeighbours', [12, 2.5]),
   row('Edited neighbors, cover.csv', editedNeighbors(), 'EditedNearestNeighbours', [8, 3], numericFile('cover.csv')),
