@@ -6,7 +6,15 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/package/**'], ...waiting(300_000) } },
-      { test: { name: 'package', include: ['test/package/*.test.ts'], fileParallelism: false, ...waiting(900_000) } },
+      {
+        test: {
+          name: 'package',
+          include: ['test/package/*.test.ts'],
+          globalSetup: 'test/package/set-up.ts',
+          fileParallelism: false,
+          ...waiting(900_000),
+        },
+      },
     ],
   },
 });

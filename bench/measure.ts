@@ -48,5 +48,6 @@ const measurement: Measurement = {
   peakBytes,
   inputBytes: typedBytes(input),
   outputBytes,
+  worst: (call as Pick<Measurement, 'worst'>).worst,
 };
 console.log(JSON.stringify(measurement));

@@ -12,6 +12,17 @@ export interface Measurement {
   /** The bytes of the input, and of the typed arrays that the call returned. */
   readonly inputBytes?: number;
   readonly outputBytes?: number;
+  /** From a call made by `withWorst`. */
+  readonly worst?: Readonly<Record<string, number>>;
+}
+
+/** For a call that measures figures of its own. The highest of each over all calls, the first included, is kept. */
+export function withWorst(call: () => Promise<Record<string, number>>): () => Promise<void> {
+  const worst: Record<string, number> = {};
+  const measured = async () => {
+    for (const [name, value] of Object.entries(await call())) worst[name] = Math.max(worst[name] ?? 0, value);
+  };
+  return Object.assign(measured, { worst });
 }
 
 /** A function in bench/peers, as `file.function`, and its keyword arguments. */

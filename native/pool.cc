@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
@@ -27,10 +28,17 @@ Pool::~Pool() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
+bool Pool::mayWork(int thread) const {
+  if (allowance_ == nullptr) return true;
+  const int32_t allowed = allowance_->load(std::memory_order_relaxed);
+  if (allowed <= 0) throw std::runtime_error("the call was stopped");
+  return thread < allowed;
+}
+
 void Pool::run(size_t count, int threads, const Task& task) {
   threads = static_cast<int>(std::min<size_t>(threads, count));
-  if (threads <= 1) {
-    for (size_t index = 0; index < count; index++) task(index, 0);
+  if (threads <= 1 || !mayWork(1)) {
+    for (size_t index = 0; index < count && mayWork(0); index++) task(index, 0);
     return;
   }
   try {
@@ -76,7 +84,7 @@ void Pool::help(int thread) {
 
 void Pool::drain(int thread) {
   try {
-    for (size_t index; (index = next_++) < count_;) (*task_)(index, thread);
+    for (size_t index; mayWork(thread) && (index = next_++) < count_;) (*task_)(index, thread);
   } catch (...) {
     next_ = count_;
     std::lock_guard lock(mutex_);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -20,6 +21,10 @@ class Pool {
 
   ~Pool();
 
+  // From now on, no more threads work than `*allowance`, which another thread may change at any moment. Once it is 0,
+  // `run` throws in place of starting a further task.
+  void obey(const std::atomic<int32_t>* allowance) { allowance_ = allowance; }
+
   // Runs tasks 0 to count - 1, handed out in order, on the caller and up to threads - 1 helpers.
   // Rethrows the first exception. A task must not call `run`.
   void run(size_t count, int threads, const Task& task);
@@ -27,6 +32,7 @@ class Pool {
  private:
   void help(int thread);
   void drain(int thread);
+  bool mayWork(int thread) const;
 
   std::vector<std::thread> helpers_;
   std::mutex mutex_;
@@ -40,6 +46,7 @@ class Pool {
   int threads_ = 0;
   bool stopping_ = false;
   std::exception_ptr error_;
+  const std::atomic<int32_t>* allowance_ = nullptr;
 };
 
 }  // namespace counterweight

@@ -23,18 +23,27 @@ const steps = {
     run: () => succeeds('npx tsx scripts/build-wasm.ts'),
   },
   typescript: {
-    inputs: ['src', 'tsconfig.json'],
+    inputs: ['src', 'tsconfig.json', 'scripts/bundle.ts'],
     output: 'dist',
     run() {
       rmSync('dist', { recursive: true, force: true });
-      return succeeds('npx tsc');
+      return succeeds('npx tsc && npx tsx scripts/bundle.ts');
     },
   },
   native: {
     inputs: ['native', 'binding.gyp'],
     output: 'build/Release/counterweight.node',
-    run: () => succeeds('npx node-gyp configure build --jobs max --loglevel=error'),
+    run() {
+      // Prebuilds from older sources must not be loaded or packed.
+      rmSync('prebuilds', { recursive: true, force: true });
+      return succeeds('npx node-gyp configure build --jobs max --loglevel=error');
+    },
     without: 'The addon did not compile, so everything will run on WASM.',
+  },
+  prebuilds: {
+    inputs: ['native', 'binding.gyp', 'scripts/prebuild.js'],
+    output: 'prebuilds/linux-arm64',
+    run: () => succeeds('node scripts/prebuild.js x64 arm64'),
   },
 };
 
@@ -48,7 +57,7 @@ function digest(paths) {
   return hash.digest('hex');
 }
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps);
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : ['dependencies', 'wasm', 'typescript', 'native'];
 for (const name of wanted) {
   const { inputs, output, run, without } = steps[name];
   const stamp = join(STAMPS, name);

@@ -31,6 +31,7 @@ export { balancedForest } from './ensembles/balanced-forest.js';
 export { easyEnsemble } from './ensembles/easy-ensemble.js';
 export { rusBoost } from './ensembles/rus-boost.js';
 // Evaluation
+export { compareAsync, crossValidateAsync } from './evaluate/async.js';
 export { type ComparedRemedy, type CompareOptions, type Comparison, compare } from './evaluate/compare.js';
 export {
   type CrossValidateOptions,
@@ -90,7 +91,11 @@ export { decisionTree } from './models/trees/decision-tree.js';
 export { randomForest } from './models/trees/forest.js';
 export { gradientBoosting } from './models/trees/gradient-boosting.js';
 // Neighbors
-export { type NeighborOptions, nearestNeighbors } from './neighbors/nearest-neighbors.js';
+export { type NeighborOptions, nearestNeighbors, nearestNeighborsAsync } from './neighbors/nearest-neighbors.js';
+// The worker pool
+export type { AsyncOptions } from './pool/call.js';
+export type { Progress } from './pool/messages.js';
+export { configurePool, type PoolInfo, type PoolOptions, poolInfo } from './pool/pool.js';
 // Samplers
 export { learnerFromJSON, samplerFromJSON } from './registry/methods.js';
 export { loadModel } from './registry/predictors.js';

@@ -13,6 +13,7 @@ namespace counterweight {
 struct Instance {
   std::vector<const Loops*> loops;
   Pool pool;
+  Napi::Reference<Napi::Value> allowance;  // Keeps alive what the pool obeys.
 };
 
 template <class Item>

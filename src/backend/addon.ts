@@ -18,6 +18,8 @@ export interface Addon {
   readonly instructionSets: readonly string[];
   /** Asks the system to back an array, not yet written to, with huge pages. */
   adviseHugePages(array: NumericArray): void;
+  /** Makes this thread's kernels use no more threads than a cell of shared memory says, and give up when it is 0. */
+  obey(allowance: Int32Array): void;
 }
 
 let loaded: Addon | Error | undefined;

@@ -10,7 +10,7 @@ interface DenoGlobal {
 const deno = (globalThis as { Deno?: DenoGlobal }).Deno;
 
 /** `process`, where it is the real one and not a bundler's stand-in. */
-function server(): NodeJS.Process | undefined {
+export function server(): NodeJS.Process | undefined {
   return typeof globalThis.process?.getBuiltinModule === 'function' ? globalThis.process : undefined;
 }
 

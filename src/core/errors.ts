@@ -14,6 +14,10 @@ export type ErrorCode =
   | 'TOO_LARGE'
   /** The backend or instruction set that was asked for is absent. */
   | 'BACKEND_UNAVAILABLE'
+  /** An async call found the worker pool's queue full. */
+  | 'QUEUE_FULL'
+  /** The worker that ran an async call could not start, or died. */
+  | 'WORKER_FAILED'
   /** With `strict: true`, the method would have had to depart from its definition. */
   | 'STRICT';
 
@@ -36,15 +40,18 @@ export function fail(code: ErrorCode, message: string): never {
   throw new CounterweightError(code, message);
 }
 
+/** The error with a public function's name in front, if it is a refusal that has none yet. */
+export function attributed(method: string, error: unknown): unknown {
+  const isNameless = error instanceof CounterweightError && error.method === undefined;
+  return isNameless ? new CounterweightError(error.code, error.message, method) : error;
+}
+
 /** Runs the body of a public function, so that the layers below need not know who called them. */
 export function within<Result>(method: string, body: () => Result): Result {
   try {
     return body();
   } catch (error) {
-    if (error instanceof CounterweightError && error.method === undefined) {
-      throw new CounterweightError(error.code, error.message, method);
-    }
-    throw error;
+    throw attributed(method, error);
   }
 }
 

@@ -1,10 +1,10 @@
 import { sequence } from '../core/allocate.js';
 import { count, fail, show } from '../core/errors.js';
 import { LARGEST_CELL, showRow } from './cells.js';
-import { decodeCell, type Layout, layOut, type Roles } from './columns.js';
+import { type Column, decodeCell, type Layout, layOut, type Roles } from './columns.js';
 import type { Cell } from './features.js';
 import { allocateMatrix, isNumericArray, type Matrix } from './matrix.js';
-import { type Block, type Features, finishReading, numericColumns } from './source.js';
+import { type Block, type Features, finishReading, numericColumns, type Source } from './source.js';
 
 /** Rows as plain arrays. */
 export type Rows = readonly (readonly Cell[])[];
@@ -13,7 +13,7 @@ export function isRow(cells: unknown): cells is ArrayLike<unknown> {
   return Array.isArray(cells) || isNumericArray(cells);
 }
 
-function rowAt(rows: readonly unknown[], row: number, columns: number, name: string): ArrayLike<unknown> {
+export function rowAt(rows: readonly unknown[], row: number, columns: number, name: string): ArrayLike<unknown> {
   const cells = rows[row];
   if (!isRow(cells)) fail('INVALID_DATA', `${showRow(row, name)} must be an array, but got ${show(cells)}.`);
   if (cells.length !== columns) {
@@ -60,21 +60,17 @@ function writeNumbers(cells: Cell[], { data, columns }: Matrix<Float64Array>, in
   }
 }
 
-/** Checks an array of rows while copying it into a matrix. */
-export function readArrays(rows: readonly unknown[], name: string, roles: Roles): Features {
-  const width = isRow(rows[0]) ? rows[0].length : 0;
-  const numbers = roles.categorical || roles.ignore ? undefined : readNumbers(rows, width, name);
-  const layout = layOut(numbers ? [] : Array.from(sequence(width)), roles, name);
-  const features = numbers ?? readMixed(rows, width, layout, name);
-
+/** The way back to arrays. Without a `layout`, every cell is a plain number. */
+export function arraySource(rows: readonly unknown[], described: readonly Column[], layout?: Layout): Source {
+  const { readers = [], ignored = [] } = layout ?? {};
   const writeMixed = (cells: Cell[], { data, columns }: Matrix<Float64Array>, index: number) => {
-    for (const position of layout.ignored) cells[position] = typeof cells[position] === 'number' ? Number.NaN : null;
+    for (const position of ignored) cells[position] = typeof cells[position] === 'number' ? Number.NaN : null;
     for (let column = 0, at = index * columns; column < columns; column++, at++) {
-      const { position } = layout.readers[column];
-      if (!Number.isNaN(data[at])) cells[position] = decodeCell(features.columns[column], data[at], cells[position]);
+      const { position } = readers[column];
+      if (!Number.isNaN(data[at])) cells[position] = decodeCell(described[column], data[at], cells[position]);
     }
   };
-  const overwrite = numbers ? writeNumbers : writeMixed;
+  const overwrite = layout ? writeMixed : writeNumbers;
   const write = (seeds: Int32Array, synthetic: Iterable<Block>) => {
     const written = new Array<Cell[]>(seeds.length);
     let next = 0;
@@ -89,5 +85,15 @@ export function readArrays(rows: readonly unknown[], name: string, roles: Roles)
     return written;
   };
   // An array has 56 bytes of headers and a pointer to it.
-  return { ...features, source: { typedBytes: 0, heapBytes: 8 * width + 56, write } };
+  return { typedBytes: 0, heapBytes: 8 * (described.length + ignored.length) + 56, write };
+}
+
+/** Checks an array of rows while copying it into a matrix. */
+export function readArrays(rows: readonly unknown[], name: string, roles: Roles): Features {
+  const width = isRow(rows[0]) ? rows[0].length : 0;
+  const numbers = roles.categorical || roles.ignore ? undefined : readNumbers(rows, width, name);
+  if (numbers) return { ...numbers, source: arraySource(rows, numbers.columns) };
+  const layout = layOut(Array.from(sequence(width)), roles, name);
+  const features = readMixed(rows, width, layout, name);
+  return { ...features, source: arraySource(rows, features.columns, layout) };
 }

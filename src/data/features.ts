@@ -1,13 +1,13 @@
 import { fail, show } from '../core/errors.js';
 import { isPlainObject } from '../core/options.js';
-import { isRow, type Rows, readArrays } from './arrays.js';
+import { type Rows, readArrays } from './arrays.js';
 import { type ArrowTable, arrowTable, isArrowTable } from './arrow.js';
 import type { CellScreen } from './cells.js';
 import type { Roles } from './columns.js';
 import { readFlat } from './flat.js';
 import type { Label } from './labels.js';
 import { countMissing, type Matrix, pickRows } from './matrix.js';
-import { type Records, recordsTable } from './records.js';
+import { holdsRecords, type Records, recordsTable } from './records.js';
 import type { Features } from './source.js';
 
 export type { Features, Rows };
@@ -30,8 +30,7 @@ export interface Table {
 export function asTable(x: unknown, name: string): Table | undefined {
   if (isArrowTable(x)) return arrowTable(x, name);
   if (typeof (x as Table | undefined)?.read === 'function' && Array.isArray((x as Table).names)) return x as Table;
-  const holdsRecords = Array.isArray(x) && typeof x[0] === 'object' && x[0] !== null && !isRow(x[0]);
-  return holdsRecords ? recordsTable(x, name) : undefined;
+  return holdsRecords(x) ? recordsTable(x, name) : undefined;
 }
 
 function readUnnamed(x: unknown, name: string, roles: Roles, screen?: CellScreen): Features {

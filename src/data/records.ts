@@ -1,10 +1,10 @@
 import { count, fail, show } from '../core/errors.js';
 import { isRow } from './arrays.js';
 import { plainCell, showRow, typedLike } from './cells.js';
-import { decodeCell, layOut, type Roles } from './columns.js';
+import { type Column, decodeCell, type Layout, layOut, type Roles } from './columns.js';
 import type { Table } from './features.js';
 import { allocateMatrix } from './matrix.js';
-import { type Block, type Features, finishReading } from './source.js';
+import { type Block, type Features, finishReading, type Source } from './source.js';
 
 /** Rows as objects, with a key for each column. */
 export type Records = readonly object[];
@@ -17,27 +17,45 @@ const SPARSE = { cells: 1e7, perValue: 1000 };
 // The loops over a record use for…in, and expect the keys in the order of the columns. Engines then read each value
 // from a known slot, several times faster than they look a key up.
 
-/** Each key's position, in order of first appearance. */
-function findKeys(records: readonly unknown[], name: string): Map<string, number> {
-  const positions = new Map<string, number>();
-  const keys: string[] = [];
-  let values = 0;
-  for (let row = 0; row < records.length; row++) {
-    const record = records[row];
-    if (typeof record !== 'object' || record === null || isRow(record)) {
-      fail('INVALID_DATA', `${showRow(row, name)} must be a record, as row 0 is, but got ${show(record)}.`);
+export function holdsRecords(x: unknown): x is unknown[] {
+  return Array.isArray(x) && typeof x[0] === 'object' && x[0] !== null && !isRow(x[0]);
+}
+
+/** Finds each key's position, in order of first appearance. */
+export class KeyFinder {
+  private readonly positions = new Map<string, number>();
+  private readonly keys: string[] = [];
+  private values = 0;
+
+  constructor(
+    private readonly records: readonly unknown[],
+    private readonly name: string,
+  ) {}
+
+  scan(start: number, end: number): this {
+    const { records, name, positions, keys } = this;
+    for (let row = start; row < end; row++) {
+      const record = records[row];
+      if (typeof record !== 'object' || record === null || isRow(record)) {
+        fail('INVALID_DATA', `${showRow(row, name)} must be a record, as row 0 is, but got ${show(record)}.`);
+      }
+      let position = 0;
+      for (const key in record) {
+        if (key !== keys[position++] && !positions.has(key)) positions.set(key, keys.push(key) - 1);
+      }
+      this.values += position;
     }
-    let position = 0;
-    for (const key in record) {
-      if (key !== keys[position++] && !positions.has(key)) positions.set(key, keys.push(key) - 1);
+    return this;
+  }
+
+  finish(): Map<string, number> {
+    const { records, name, keys, values } = this;
+    if (keys.length * records.length > Math.max(SPARSE.cells, SPARSE.perValue * values)) {
+      const found = `the records of ${name} have ${count(keys.length, 'different key')}, and nearly all lack nearly all`;
+      fail('TOO_LARGE', `${found} of them. Give every record the same keys.`);
     }
-    values += position;
+    return this.positions;
   }
-  if (keys.length * records.length > Math.max(SPARSE.cells, SPARSE.perValue * values)) {
-    const found = `the records of ${name} have ${count(keys.length, 'different key')}, and nearly all lack nearly all`;
-    fail('TOO_LARGE', `${found} of them. Give every record the same keys.`);
-  }
-  return positions;
 }
 
 function setField(record: Fields, key: string, value: unknown): void {
@@ -55,7 +73,7 @@ function replaceLast(written: Fields[], column: string, values: ArrayLike<unknow
 function readRecords(records: readonly Fields[], positions: Map<string, number>, name: string, roles: Roles): Features {
   const keys = [...positions.keys()];
   const layout = layOut(keys, roles, name);
-  const { readers, ignored } = layout;
+  const { readers } = layout;
   const columnAt = new Int32Array(keys.length).fill(-1);
   for (const [column, { position }] of readers.entries()) columnAt[position] = column;
   const matrix = allocateMatrix(records.length, readers.length);
@@ -70,13 +88,22 @@ function readRecords(records: readonly Fields[], positions: Map<string, number>,
     }
   }
   const features = finishReading(matrix, layout, true);
+  return { ...features, source: recordSource(records, keys, features.columns, layout) };
+}
 
+/** The way back to records. */
+export function recordSource(
+  records: Records,
+  keys: readonly string[],
+  columns: readonly Column[],
+  { readers, ignored }: Layout,
+): Source {
   const overwrite = (record: Fields, cells: Float64Array, from: number) => {
     for (const position of ignored) setField(record, keys[position], null);
     for (let column = 0; column < readers.length; column++) {
       const cell = cells[from + column];
       const key = keys[readers[column].position];
-      if (!Number.isNaN(cell)) setField(record, key, decodeCell(features.columns[column], cell, record[key]));
+      if (!Number.isNaN(cell)) setField(record, key, decodeCell(columns[column], cell, record[key]));
     }
   };
   const write = (seeds: Int32Array, synthetic: Iterable<Block>) => {
@@ -89,12 +116,12 @@ function readRecords(records: readonly Fields[], positions: Map<string, number>,
     return written;
   };
   // A field takes a pointer, and a fraction takes a box of 16 bytes besides.
-  return { ...features, source: { typedBytes: 0, heapBytes: 24 * keys.length + 48, write, replaceLast } };
+  return { typedBytes: 0, heapBytes: 24 * keys.length + 48, write, replaceLast };
 }
 
 /** The columns are all the keys that any record has. A record that lacks one has a missing cell there. */
 export function recordsTable(records: readonly unknown[], name: string): Table {
-  const positions = findKeys(records, name);
+  const positions = new KeyFinder(records, name).scan(0, records.length).finish();
   const rows = records as readonly Fields[];
   const names = [...positions.keys()];
   return {

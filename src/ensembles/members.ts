@@ -3,8 +3,11 @@ import { integer } from '../core/options.js';
 import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { averagePredictor } from '../models/average.js';
 import { type Draw, type Members, memberRun, rowsOfMember } from '../models/bagging.js';
+import { columnsOf } from '../models/columns.js';
 import type { Learner } from '../models/learner.js';
 import type { Predictor } from '../models/predictor.js';
+import { readPredictor } from '../models/readers.js';
+import { spread } from '../pool/spread.js';
 
 export const membersOption = /* @__PURE__ */ integer({
   about: 'The number of models that are averaged.',
@@ -27,7 +30,13 @@ export function trainMembers(
   size: number,
   run: Run,
 ): { predictor: Predictor; members: Members } {
-  const predictors = Array.from({ length: size }, (_, member) => trainMember(learner, dataset, draw, member, run));
+  const predictors = spread<Predictor>(run, {
+    stage: 'members',
+    size,
+    compute: (members, own) => members.map((member) => trainMember(learner, dataset, draw, member, own)),
+    save: (predictor) => predictor.toJSON(),
+    load: (saved) => readPredictor(saved, columnsOf(dataset.features), dataset.labels.classes.length),
+  });
   return {
     predictor: averagePredictor(predictors),
     members: { size, draw, predictor: (member) => predictors[member] },

@@ -5,6 +5,7 @@ import type { Data } from '../data/dataset.js';
 import type { Description } from '../models/description.js';
 import { type Learner, learnerOption } from '../models/learner.js';
 import { gradientBoosting } from '../models/trees/gradient-boosting.js';
+import { spread } from '../pool/spread.js';
 import type { ClassMatrix } from '../weights/costs.js';
 import { readCall } from './call.js';
 import { type Protocol, protocolOf, type Subject, subjectOf } from './cross-validate.js';
@@ -138,9 +139,12 @@ export function compare(data: Data, options?: CompareOptions, runOptions?: RunOp
   return within('compare', () => {
     const contest = prepareContest(data, options, runOptions);
     const length = contest.folds.folds * contest.folds.repeats;
-    const results = contest.candidates.map((_, at) =>
-      Array.from({ length }, (_, index) => runContestFold(contest, at, index)),
-    );
+    const all = spread(contest.folds.run, {
+      stage: 'folds',
+      size: contest.candidates.length * length,
+      compute: (indices) => indices.map((at) => runContestFold(contest, Math.floor(at / length), at % length)),
+    });
+    const results = contest.candidates.map((_, at) => all.slice(at * length, (at + 1) * length));
     return summarizeContest(contest, results);
   });
 }

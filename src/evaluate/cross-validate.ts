@@ -88,6 +88,13 @@ export function summarizeFolds(
   };
 }
 
+export function checkLearner(learner: unknown): void {
+  if (!isLearner(learner)) {
+    const expected = 'a learner, such as gradientBoosting() or pipeline(smote(), svm())';
+    fail('INVALID_OPTION', `the first argument must be ${expected}, but got ${show(learner)}.`);
+  }
+}
+
 /**
  * Scores a learner on rows that it was not trained on. The folds are stratified; they keep `groups` whole, or follow
  * `time`. The result is plain JSON. For a regression, write `crossValidate<RegressionCrossValidation>(…)`.
@@ -103,10 +110,7 @@ export function crossValidate<Result extends CrossValidation | RegressionCrossVa
   runOptions?: RunOptions,
 ): Result {
   return within('crossValidate', () => {
-    if (!isLearner(learner)) {
-      const expected = 'a learner, such as gradientBoosting() or pipeline(smote(), svm())';
-      fail('INVALID_OPTION', `the first argument must be ${expected}, but got ${show(learner)}.`);
-    }
+    checkLearner(learner);
     const { settings, run } = readCall(foldOptions, options, runOptions);
     const folds = prepareFolds(learner, data, settings, run);
     return summarizeFolds(folds, runFolds(learner, folds)) as Result;

@@ -1,4 +1,5 @@
 /** Cross-validation in three stages: `prepareFolds`, `runFold` for each fold in any order or place, and a summary. */
+
 import type { Run } from '../backend/run.js';
 import { count, fail, show } from '../core/errors.js';
 import { integer, type Settings } from '../core/options.js';
@@ -9,6 +10,7 @@ import { decide } from '../models/decision.js';
 import { fitDataset, inFold } from '../models/honest.js';
 import { type Learner, readTrainingData } from '../models/learner.js';
 import { foldsOption } from '../models/out-of-fold.js';
+import { spread } from '../pool/spread.js';
 import { assignFolds, type Fold, holdOut } from '../splits/parts.js';
 import { timeOrderedFold } from '../splits/time.js';
 import { refuseResampled } from './call.js';
@@ -100,5 +102,9 @@ export function runFold(learner: Learner, { dataset, run, at }: Folds, index: nu
 }
 
 export function runFolds(learner: Learner, folds: Folds): FoldResult[] {
-  return Array.from({ length: folds.folds * folds.repeats }, (_, index) => runFold(learner, folds, index));
+  return spread(folds.run, {
+    stage: 'folds',
+    size: folds.folds * folds.repeats,
+    compute: (indices) => indices.map((index) => runFold(learner, folds, index)),
+  });
 }

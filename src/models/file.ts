@@ -6,16 +6,13 @@ import { readSchema, type Schema } from './columns.js';
 import { type Decision, readDecision } from './decision.js';
 import { type Description, isDescribed } from './description.js';
 import type { ModelParts, TrainingReport } from './model.js';
-import type { Predictor, PredictorReader } from './predictor.js';
+import { readPredictor } from './readers.js';
 import { damaged, type Saved, savedChoice, savedList, savedNumber, savedObject } from './saved.js';
 
 const FORMAT = 'counterweight-model';
 
 /** Raise this for any change that an older release would misread, and keep reading every earlier version. */
 const VERSION = 1;
-
-/** Far deeper than any real ensemble of ensembles, and far shallower than the call stack. */
-const DEEPEST = 64;
 
 export interface SavedModel extends Schema {
   readonly format: typeof FORMAT;
@@ -77,7 +74,7 @@ function readReport(value: unknown): TrainingReport {
 }
 
 /** Checks every part of a model file that scoring depends on. */
-export function readModel(json: unknown, readers: Readonly<Record<string, PredictorReader>>): ModelParts {
+export function readModel(json: unknown): ModelParts {
   const saved = readEnvelope(json);
   const { learner } = saved;
   if (!isDescribed(learner)) damaged('learner', 'must have a method and options');
@@ -86,15 +83,6 @@ export function readModel(json: unknown, readers: Readonly<Record<string, Predic
   if (classes.length === 0 && (saved.calibration !== null || saved.decision !== null)) {
     damaged('classes', 'is empty, but the model has a calibration or a decision');
   }
-  const load = (value: unknown, path: string, depth: number): Predictor => {
-    if (depth > DEEPEST) damaged('predictor', 'is nested too deeply');
-    const part = savedObject(value, path);
-    return readers[savedChoice(part.kind, `${path}.kind`, Object.keys(readers))](part, path, {
-      columns,
-      outputs: classes.length || 1,
-      load: (inner, innerPath) => load(inner, innerPath, depth + 1),
-    });
-  };
   return {
     learner: () => learner,
     report: readReport(saved.report),
@@ -103,6 +91,6 @@ export function readModel(json: unknown, readers: Readonly<Record<string, Predic
     width,
     calibration: saved.calibration === null ? undefined : readCalibration(saved.calibration, classes.length),
     decision: saved.decision === null ? undefined : readDecision(saved.decision, classes.length),
-    predictor: load(saved.predictor, 'predictor', 0),
+    predictor: readPredictor(saved.predictor, columns, classes.length || 1),
   };
 }

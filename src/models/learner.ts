@@ -13,10 +13,12 @@ import {
 import { LARGEST_CELL } from '../data/cells.js';
 import { type Data, type Dataset, type Observations, readDataset, readObservations } from '../data/dataset.js';
 import { type Label, labelsFromCodes } from '../data/labels.js';
+import { type AsyncOptions, callAsync } from '../pool/call.js';
 import type { Calibration } from './calibration.js';
 import { schemaOf } from './columns.js';
 import type { Decision } from './decision.js';
 import { type Description, describe, mapMethods } from './description.js';
+import { readModel } from './file.js';
 import { fitDataset } from './honest.js';
 import { createModel, type Model, type TrainingReport } from './model.js';
 import type { Predictor } from './predictor.js';
@@ -46,6 +48,8 @@ export interface Learner<Prediction = Label> extends Description {
   /** Whether it predicts numbers, and not classes. */
   readonly regression: boolean;
   fit(data: Data, run?: RunOptions): Model<Prediction>;
+  /** `fit` on the worker pool, over which the members of an ensemble are spread. */
+  fitAsync(data: Data, run?: AsyncOptions): Promise<Model<Prediction>>;
   /** The learner's body, on checked data, for methods that build on it. Some of the classes may have no rows. */
   train(dataset: Dataset, run: Run): Trained;
   toJSON(): Description;
@@ -91,9 +95,13 @@ export function readTrainingData(learner: Learner, data: unknown, run: Run): Dat
 }
 
 /** Gives a body its `fit`. Checking the input, calibrating and building the model happen here, once. */
-export function createLearner(body: Omit<Learner, 'fit'>): Learner {
+export function createLearner(body: Omit<Learner, 'fit' | 'fitAsync'>): Learner {
   const learner: Learner = Object.freeze({
     ...body,
+    fitAsync: async (data: Data, run?: AsyncOptions) =>
+      createModel(
+        readModel(await callAsync(body.method, () => ({ operation: 'fit', method: body.toJSON(), data, run }))),
+      ),
     fit: (data: Data, options?: RunOptions) =>
       within(body.method, () => {
         const run = startRun(options);

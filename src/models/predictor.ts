@@ -10,7 +10,7 @@ export interface Predictor {
    * In `x`, a category is its index among the column's levels, and a missing cell or an unseen category is `NaN`.
    */
   score(x: Matrix<Float64Array>, backend: Backend): Float64Array;
-  /** Plain JSON, whose `kind` names its reader in src/registry/predictors.ts. */
+  /** Plain JSON, whose `kind` names its reader in readers.ts. */
   toJSON(): Saved & { readonly kind: string };
   /** Each column's share of what was learned, where the method can tell. */
   readonly importances?: Float64Array;

@@ -7,6 +7,7 @@ import type { Column } from '../data/columns.js';
 import { type Features, type Input, readFeatures } from '../data/features.js';
 import { allocateMatrix, type Matrix } from '../data/matrix.js';
 import { presentCells } from '../data/summaries.js';
+import { type AsyncOptions, asyncOptions, callAsync } from '../pool/call.js';
 import { unitRows } from './cosine.js';
 import { scaleOption, spaceOf } from './space.js';
 
@@ -96,4 +97,19 @@ export function nearestNeighbors(x: Input, given?: NeighborOptions, run?: RunOpt
     else for (let i = 0; i < distances.length; i++) distances[i] = Math.sqrt(distances[i]);
     return neighbors;
   });
+}
+
+/**
+ * `nearestNeighbors`, on the worker pool.
+ *
+ * @example
+ * const { indices, distances } = await nearestNeighborsAsync(x, { k: 10 }, { signal });
+ */
+export function nearestNeighborsAsync(x: Input, given?: NeighborOptions, run?: AsyncOptions): Promise<Neighbors> {
+  return callAsync<Neighbors>('nearestNeighbors', () => ({
+    operation: 'nearestNeighbors',
+    data: { x },
+    options: readOptions(options, given, { ...runOptions, ...asyncOptions }),
+    run,
+  }));
 }

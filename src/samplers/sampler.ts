@@ -7,8 +7,10 @@ import type { Input } from '../data/features.js';
 import type { Origin } from '../data/origin.js';
 import type { PerRow } from '../data/per-row.js';
 import { type Description, describe, mapMethods } from '../models/description.js';
+import type { AsyncOptions } from '../pool/call.js';
 import { applyPlan, buildOutput, type Resampled } from './output.js';
 import type { Plan } from './plan.js';
+import { resampleAsync } from './resample-async.js';
 
 /** What `y` holds for each row: a class, a number, or an array of labels. */
 export type Task = 'classes' | 'regression' | 'multilabel';
@@ -17,6 +19,11 @@ export type Task = 'classes' | 'regression' | 'multilabel';
 export interface Sampler extends Description {
   readonly task: Task;
   resample<X extends Input, Y extends PerRow | string>(data: Data<X, Y>, run?: RunOptions): Resampled<X, Y>;
+  /** `resample` on the worker pool. The data must not change until the promise settles. */
+  resampleAsync<X extends Input, Y extends PerRow | string>(
+    data: Data<X, Y>,
+    run?: AsyncOptions,
+  ): Promise<Resampled<X, Y>>;
   /** The sampler's decision on checked data, for methods that build on it. Some of the classes may have no rows. */
   plan(dataset: Dataset, run: Run): Plan;
   toJSON(): Description;
@@ -85,6 +92,8 @@ function createSampler<Declared extends Declarations>(
         const dataset = readSamplingData(sampler, data, run);
         return buildOutput(dataset, sampler.plan(dataset, run), run) as Resampled<X, Y>;
       }),
+    resampleAsync: <X extends Input, Y extends PerRow | string>(data: Data<X, Y>, how?: AsyncOptions) =>
+      resampleAsync(sampler, data, how) as Promise<Resampled<X, Y>>,
   });
   return sampler;
 }

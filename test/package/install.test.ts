@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { smote } from '../../src/index.js';
+import { userEnvironment } from './user.js';
 
 const data = {
   x: Array.from({ length: 40 }, (_, row) => [row, row % 7]),
@@ -15,12 +16,6 @@ const program = `
   import { backendInfo, smote } from 'counterweight';
   console.log(JSON.stringify({ ...backendInfo(), x: smote().resample(${JSON.stringify(data)}, { seed: 7 }).x }));
 `;
-
-// A user's shell has neither this checkout's tools on its PATH nor its npm settings.
-const userEnvironment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
-userEnvironment.PATH = process.env.PATH.split(':')
-  .filter((folder) => !folder.includes('node_modules'))
-  .join(':');
 
 const run = (cwd, [command, ...rest], env = {}) =>
   execFileSync(command, rest, { cwd, encoding: 'utf8', env: { ...userEnvironment, ...env }, stdio: 'pipe' });

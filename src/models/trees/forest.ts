@@ -1,6 +1,7 @@
 import type { Run } from '../../backend/run.js';
 import { integer, type Settings } from '../../core/options.js';
 import type { Dataset } from '../../data/dataset.js';
+import { advance, indicesFrom, spread } from '../../pool/spread.js';
 import { type Ground, withGround } from '../../trees/binning.js';
 import { type Bag, growClassTrees } from '../../trees/class-trees.js';
 import type { Tree } from '../../trees/tree.js';
@@ -69,16 +70,19 @@ export function trainForest(
     const { threads } = run.backend;
     const rounds = Math.ceil(BATCH_ROWS / threads / rowsOfMember(draw, run, 0).length);
     const batch = Math.min(rounds * threads, MOST_IN_BATCH);
-    const trees: Tree[] = [];
-    withGround(rows, settings.bins, run, (ground) => {
-      while (trees.length < settings.trees) {
-        const members = Array.from(
-          { length: Math.min(batch, settings.trees - trees.length) },
-          (_, at) => trees.length + at,
-        );
-        trees.push(...growMembers(ground, rows, settings, draw, members, run));
-      }
-    });
+    const compute = (members: number[], own: Run) =>
+      withGround(rows, settings.bins, own, (ground) => {
+        const grown: Tree[] = [];
+        for (let at = 0; at < members.length; at += batch) {
+          grown.push(...growMembers(ground, rows, settings, draw, members.slice(at, at + batch), own));
+          advance('members', grown.length, members.length);
+        }
+        return grown;
+      });
+    // The addon grows a batch on all its threads, and bins the rows only once.
+    const trees = run.backend.addon
+      ? compute(indicesFrom(0, settings.trees), run)
+      : spread(run, { stage: 'members', size: settings.trees, batched: true, compute });
     const classes = rows.labels.classes.length;
     const members = { size: trees.length, draw, predictor: (member: number) => votingTrees([trees[member]], classes) };
     return {

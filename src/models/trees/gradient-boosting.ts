@@ -9,6 +9,7 @@ import { subsetDataset } from '../../data/dataset.js';
 import { labelsFromCodes, rowsByClass } from '../../data/labels.js';
 import { asFloat64 } from '../../data/matrix.js';
 import { pick } from '../../data/per-row.js';
+import { advance } from '../../pool/spread.js';
 import { holdOutShare, rowsWhere } from '../../splits/parts.js';
 import { type Ground, withGround } from '../../trees/binning.js';
 import { countNodes, packTrees, type Tree, treeOf } from '../../trees/tree.js';
@@ -183,6 +184,7 @@ function* boost(
       return treeOf(grown, binning, values);
     });
     if (drawn !== undefined) addLeaves(run.backend, packTrees(trees, outputs, 1), x, scores);
+    advance('rounds', round + 1, settings.rounds);
     yield trees;
   }
 }
