@@ -1,12 +1,13 @@
-import { bagged, outOfBagOption } from '../models/bagging.js';
+import { labelsFromCodes } from '../data/labels.js';
+import { pick } from '../data/per-row.js';
+import { bagged, bootstrap, type Draw, outOfBagOption } from '../models/bagging.js';
 import { defineLearner, learnerOption } from '../models/learner.js';
 import { decisionTree } from '../models/trees/decision-tree.js';
 import { balancedDraw, ratioOption } from './balanced-draw.js';
 import { membersOption, trainMembers } from './members.js';
 
 /**
- * Bagging on balanced bootstrap samples. Each class is drawn by itself, so that no member lacks a rare class, as it
- * may when a plain bootstrap sample is under-sampled afterward.
+ * Bagging in which each member's bootstrap sample is then under-sampled, as in imbalanced-learn.
  *
  * @example
  * balancedBagging({ members: 30, learner: logisticRegression() }).fit({ x, y }, { seed: 7 });
@@ -20,7 +21,12 @@ export const balancedBagging = /* @__PURE__ */ defineLearner({
     outOfBag: outOfBagOption,
   },
   train(dataset, { members: size, learner = decisionTree(), ratio, outOfBag }, run) {
-    const draw = balancedDraw(dataset, ratio, 'all');
+    const { classes, codes } = dataset.labels;
+    const resample = bootstrap(dataset);
+    const draw: Draw = (random) => {
+      const sample = resample(random);
+      return pick(sample, balancedDraw(labelsFromCodes(classes, pick(codes, sample)), ratio, 'none')(random));
+    };
     const { predictor, members } = trainMembers(learner, dataset, draw, size, run);
     return { predictor, skewed: true, ...bagged(dataset, members, outOfBag, run) };
   },

@@ -1,5 +1,4 @@
 import { real } from '../core/options.js';
-import type { Dataset } from '../data/dataset.js';
 import { type Labels, rowsByClass } from '../data/labels.js';
 import { type Draw, drawWithReplacement } from '../models/bagging.js';
 import { targetSizes } from '../samplers/target.js';
@@ -16,7 +15,7 @@ export const ratioOption = /* @__PURE__ */ real({
 export type Replacement = 'none' | 'larger' | 'all';
 
 /** Cuts every class to round(smallest ÷ ratio) rows. A class without rows, as a fold may have, is passed over. */
-export function balancedDraw({ labels }: Dataset, ratio: number, replacement: Replacement): Draw {
+export function balancedDraw(labels: Labels, ratio: number, replacement: Replacement): Draw {
   const classes = rowsByClass(labels).filter((rows) => rows.length > 0);
   const sizes = targetSizes({ ratio }, { counts: Int32Array.from(classes, (rows) => rows.length) } as Labels, 'under');
   const total = sizes.reduce((sum, size) => sum + size);

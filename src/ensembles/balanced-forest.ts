@@ -15,7 +15,7 @@ export const balancedForest = /* @__PURE__ */ defineLearner({
   options: /* @__PURE__ */ forestOptions({ ratio: ratioOption }),
   check: checkWeighting,
   train: (dataset, settings, run) => ({
-    ...trainForest(dataset, settings, (rows) => balancedDraw(rows, settings.ratio, 'all'), run),
+    ...trainForest(dataset, settings, ({ labels }) => balancedDraw(labels, settings.ratio, 'all'), run),
     skewed: true,
   }),
 });

@@ -18,7 +18,7 @@ export const easyEnsemble = /* @__PURE__ */ defineLearner({
     ratio: ratioOption,
   },
   train: (dataset, { members, learner = adaBoost(), ratio }, run) => ({
-    predictor: trainMembers(learner, dataset, balancedDraw(dataset, ratio, 'larger'), members, run).predictor,
+    predictor: trainMembers(learner, dataset, balancedDraw(dataset.labels, ratio, 'larger'), members, run).predictor,
     skewed: true,
   }),
 });

@@ -16,5 +16,5 @@ export const rusBoost = /* @__PURE__ */ defineLearner({
   options: /* @__PURE__ */ adaBoostOptions({ ratio: ratioOption }),
   check: checkWeighting,
   train: (dataset, settings, run) =>
-    trainAdaBoost(dataset, settings, run, (rows) => balancedDraw(rows, settings.ratio, 'none')),
+    trainAdaBoost(dataset, settings, run, ({ labels }) => balancedDraw(labels, settings.ratio, 'none')),
 });

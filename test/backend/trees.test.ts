@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest';
+import { addLeaves } from '../../src/backend/descend.js';
+import { BINS, SPLIT_WORDS, sortColumns, withBins } from '../../src/backend/trees.js';
+import { countNodes, packTrees, treeOf } from '../../src/trees/tree.js';
+import { bestGain, binOf, gainOf, leafOf } from '../reference/trees.js';
+import { addon, backends } from '../support/backends.js';
+import { drawsFrom } from '../support/shapes.js';
+
+const range = (length) => Array.from({ length }, (_, at) => at);
+
+/** Five columns: numbers, numbers with gaps, categories with gaps and an unlisted one, a constant, and a flag. */
+function problem(rows, outputs, seed) {
+  const { uniform, normal } = drawsFrom(seed);
+  const gappy = (cell) => (uniform() < 0.15 ? Number.NaN : cell);
+  const cells = range(rows).map(() => [
+    normal(),
+    gappy(normal()),
+    gappy(Math.floor(uniform() * 5)),
+    7,
+    +(uniform() < 0.3),
+  ]);
+  const cuts = range(12).map((at) => (at - 6) / 3);
+  const lists = [cuts, cuts, [0, 1, 3, 4], [], [0.5]];
+  const edges = new Float64Array(5 * BINS).fill(Infinity);
+  for (const [column, list] of lists.entries()) edges.set(list, column * BINS);
+  const signal = cells.map(
+    ([a, b, c, , e]) => a + (Number.isNaN(b) ? 2 : b * e) + (c === 1 || c === 4 ? 1 : 0) + normal(),
+  );
+  const hessians = Float64Array.from(signal, () => 0.1 + uniform());
+  const codes = Int32Array.from(signal, (value) => Math.max(0, Math.min(2, Math.floor(value))));
+  return {
+    cells,
+    x: { data: Float64Array.from(cells.flat()), rows, columns: 5 },
+    binning: { edges, categorical: Uint8Array.of(0, 0, 1, 0, 0) },
+    bins: lists.map((list, column) => cells.map((row) => binOf(row[column], list, column === 2))),
+    job: {
+      key: seed,
+      hessians,
+      ...(outputs > 1 ? { gradients: hessians, codes } : { gradients: Float64Array.from(signal) }),
+    },
+  };
+}
+
+const plain = { outputs: 1, tries: 5, minLeafRows: 1, minLeafHessian: 0, l2: 0, smoothing: 0 };
+const growOn = (backend, { x, binning }, growth, jobs) => withBins(backend, x, binning, (grow) => grow(growth, jobs));
+
+test.each(backends)('$simd sorts columns as the engine does, with NaN last', (backend) => {
+  const { normal } = drawsFrom(1);
+  const column = [Number.NaN, 0, -1e150, 5e-324, -5e-324, 1e150, 3, 3, ...range(700).map(() => 1e12 + normal())];
+  const x = { data: Float64Array.from(column.flatMap((cell) => [cell, 1 - cell])), rows: column.length, columns: 2 };
+  const sorted = [column, column.map((cell) => 1 - cell)].flatMap((cells) => [...Float64Array.from(cells).sort()]);
+  expect([...sortColumns(backend, x, Int32Array.from(column.keys()).reverse())]).toEqual(sorted);
+});
+
+describe.each([
+  ['leaf by leaf', 1400, { ...plain, maxLeaves: 9, minLeafRows: 20 }],
+  ['to a depth, with penalties', 1100, { ...plain, maxDepth: 3, l2: 5, minLeafHessian: 30 }],
+  ['in full', 60, plain],
+  ['for three classes', 500, { ...plain, outputs: 3, maxDepth: 3 }],
+])('a tree grown %s', (_, rows, growth) => {
+  const given = problem(rows, growth.outputs, rows);
+  const { bins, job } = given;
+  const [grown, ...others] = backends.map((backend) => growOn(backend, given, growth, [job])[0]);
+
+  test('is the same on every backend', () => {
+    for (const other of others) expect(other).toEqual(grown);
+  });
+
+  test('makes the best split of each node, and reports its gain and its rows', () => {
+    const members = [range(rows)];
+    // Ordering the categories finds their best subset only for one output, and without limits on a side.
+    const exhaustive = growth.outputs === 1 && growth.minLeafRows === 1 && growth.l2 === 0;
+    const columns = exhaustive ? [0, 1, 2, 3, 4] : [0, 1, 3, 4];
+    const best = (node) => Math.max(...columns.map((at) => bestGain(members[node], bins[at], at === 2, job, growth)));
+    const depthOf = (node) => (node === 0 ? 0 : 1 + depthOf(grown.splits[((node - 1) >> 1) * SPLIT_WORDS]));
+    const open = new Map([[0, best(0)]]);
+    for (const [split, gain] of grown.gains.entries()) {
+      const [node, column, ...bits] = grown.splits.subarray(split * SPLIT_WORDS, (split + 1) * SPLIT_WORDS);
+      const goesRight = (row) => (bits[bins[column][row] >> 5] >> bins[column][row]) & 1;
+      expect(gain).toBeCloseTo(gainOf(members[node], goesRight, job, growth), 6);
+      expect(gain + 1e-6).toBeGreaterThan('maxLeaves' in growth ? Math.max(...open.values()) : open.get(node));
+      members.push(
+        members[node].filter((row) => !goesRight(row)),
+        members[node].filter(goesRight),
+      );
+      open.delete(node);
+      for (const child of [2 * split + 1, 2 * split + 2]) open.set(child, best(child));
+    }
+    for (const leaf of open.keys())
+      expect(range(rows).filter((row) => grown.leaves[row] === leaf)).toEqual(members[leaf]);
+    if ('maxLeaves' in growth) expect(open.size).toBe(growth.maxLeaves);
+    else for (const [leaf, gain] of open) expect(depthOf(leaf) === growth.maxDepth || gain < 1e-9).toBe(true);
+  });
+
+  test.each(backends)('sends raw rows to the same leaves on $simd', (backend) => {
+    const tree = treeOf(grown, given.binning, Float64Array.from(range(countNodes(grown))));
+    const sums = new Float64Array(rows);
+    addLeaves(backend, packTrees(new Array(16).fill(tree), 1, 1), given.x, sums);
+    expect([...sums].map((sum) => sum / 16)).toEqual([...grown.leaves]);
+    expect(given.cells.map((cells) => leafOf(tree, cells, 1)[0])).toEqual([...grown.leaves]);
+  });
+});
+
+test('trees on some of the rows, with few columns a split, are the same alone, together and on every backend', () => {
+  const given = problem(9000, 1, 5);
+  const jobs = [2, 3, 5].map((step) => {
+    const rows = Int32Array.from(range(9000).filter((row) => row % step > 0));
+    const pick = (values) => Float64Array.from(rows, (row) => values[row]);
+    return { key: -step, rows, gradients: pick(given.job.gradients), hessians: pick(given.job.hessians) };
+  });
+  for (const tries of [1, 2]) {
+    const growth = { ...plain, tries, minLeafRows: 40, smoothing: 10 };
+    const alone = jobs.map((job) => growOn(backends.at(-1), given, growth, [job])[0]);
+    for (const backend of backends) expect(growOn(backend, given, growth, jobs)).toEqual(alone);
+  }
+});
+
+describe.skipIf(!addon)('the binding refuses', () => {
+  const machine = backends.at(-1);
+  const [ints, doubles, bytes] = [Int32Array, Float64Array, Uint8Array].map((Type) => (items) => new Type(items));
+  const calls = {
+    sortColumns: () => ({ columns: 1, cells: doubles([2, 1]), sample: ints([0, 1]), sorted: doubles(2) }),
+    binRows: () => ({ columns: 1, cells: doubles([2, 1]), edges: doubles(256), categorical: bytes(1), bins: bytes(8) }),
+    growTrees: () => ({
+      ...{ outputs: 2, bestFirst: 0, maxDepth: 3, tries: 1, minLeafRows: 1, minLeafHessian: 0, l2: 0, smoothing: 0 },
+      ...{ bins: bytes([0, 0, 0, 0, 1, 0, 0, 0]), categorical: bytes(1), made: ints(1), key: 0, rows: ints([0, 1]) },
+      ...{ gradients: doubles([1, 1]), hessians: doubles([1, 1]), codes: ints([0, 1]) },
+      ...{ leaves: ints(2), splits: ints(10), gains: doubles(1) },
+    }),
+    addLeaves: () => ({
+      ...{
+        columns: 1,
+        cells: doubles([2, 1]),
+        width: 1,
+        outputs: 1,
+        roots: ints([0]),
+        links: ints([2, 1, 0, -1, 0, -2]),
+      },
+      ...{ cuts: doubles(3), sets: ints([1, 2]), values: doubles(2), sums: doubles(2) },
+    }),
+  };
+  const call = (name, changes) => addon[name](machine, ...Object.values({ ...calls[name](), ...changes }));
+
+  test.each(Object.keys(calls))('any argument of %s that has the wrong type or length', (name) => {
+    call(name, {});
+    for (const [key, value] of Object.entries(calls[name]())) {
+      for (const wrong of ['1', undefined, -1, new Int16Array(2)])
+        expect(() => call(name, { [key]: wrong }), key).toThrow();
+      if (typeof value !== 'number' && key !== 'roots')
+        expect(() => call(name, { [key]: value.slice(1) }), key).toThrow();
+    }
+  });
+
+  test.each([
+    ['sortColumns', { sample: ints([0, 2]) }],
+    ['sortColumns', { sample: ints([-1, 0]) }],
+    ['growTrees', { rows: ints([0, 2]) }],
+    ['growTrees', { codes: ints([0, 2]) }],
+    ['growTrees', { codes: null }],
+    ['growTrees', { made: ints(2) }],
+    ['growTrees', { gradients: doubles([1, Number.NaN]) }],
+    ['growTrees', { hessians: doubles([1, Infinity]) }],
+    ['addLeaves', { roots: ints([3]) }],
+    ['addLeaves', { links: ints([0, 0, 0, -1, 0, -2]) }],
+    ['addLeaves', { links: ints([0, 2, 0, -1, 0, -2]) }],
+    ['addLeaves', { links: ints([4, 1, 0, -1, 0, -2]) }],
+    ['addLeaves', { links: ints([0, 1, -4, -1, 0, -2]) }],
+    ['addLeaves', { links: ints([0, 1, 0, -1, 0, -3]) }],
+    ['addLeaves', { cuts: doubles([Number.NaN, 0, 0]) }],
+    ['addLeaves', { sets: ints([-1, 2]) }],
+    ['addLeaves', { width: 2 }],
+  ])('%s with %o', (name, changes) => expect(() => call(name, changes)).toThrow());
+});

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { calibrate, rawDecision } from '../../src/models/calibration.js';
+import { decide } from '../../src/models/decision.js';
+import { fitCalibration } from '../../src/models/fit-calibration.js';
+import { expectClose } from '../support/close.js';
+import { drawsFrom } from '../support/shapes.js';
+
+/** Each score appears with every class, weighted by the probability that `truth` gives it. */
+function exactly(truth) {
+  const classes = truth.offsets.length;
+  const { uniform } = drawsFrom(1);
+  const rows = Array.from({ length: 1000 }, () => truth.offsets.map(() => 0.01 + uniform() ** 2));
+  const scores = rows.map((row) => row.map((score) => score / row.reduce((a, b) => a + b)));
+  const chances = rows.map((row) => row.map((score, code) => Math.exp(truth.offsets[code]) * score ** truth.slope));
+  const weights = Float64Array.from(
+    chances.flatMap((row) => row.map((chance) => chance / row.reduce((a, b) => a + b))),
+  );
+  const codes = Int32Array.from(weights, (_, at) => at % classes);
+  return {
+    scores: Float64Array.from(scores.flatMap((row) => row.flatMap(() => row))),
+    codes,
+    weights,
+    plain: Float64Array.from(scores.flat()),
+  };
+}
+
+test.each([
+  { slope: 0.4, offsets: [0, -4] },
+  { slope: 3, offsets: [0, -2, 1] },
+])('a calibration recovers %j, and its rule keeps the highest raw score', (truth) => {
+  const classes = truth.offsets.length;
+  const heldOut = exactly(truth);
+  const fitted = fitCalibration(heldOut, classes);
+  expectClose({ ...fitted, offsets: fitted.offsets.map((offset) => offset - fitted.offsets[0]) }, truth, 0.01);
+  const probabilities = calibrate(heldOut.plain.slice(), fitted);
+  expectClose(probabilities, heldOut.weights, 1e-3);
+  expect(decide(probabilities, classes, rawDecision(fitted))).toEqual(decide(heldOut.plain, classes));
+});
+
+test('a calibration never reverses the ranking', () => {
+  expect(fitCalibration(exactly({ slope: -1, offsets: [0, -1] }), 2).slope).toBeGreaterThan(0);
+});
