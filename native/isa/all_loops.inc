@@ -9,10 +9,12 @@
 #include "kernels/rbf_loops.inc"
 #include "kernels/row_loops.inc"
 #include "kernels/search_loops.inc"
+#include "kernels/tree_loops.inc"
 
 constexpr Loops kAllLoops = {
     kName,
     kRbfLoops,
     kSearchLoops,
     kRowLoops,
+    kTreeLoops,
 };

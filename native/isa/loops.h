@@ -91,11 +91,20 @@ struct RowLoops {
   void (*blendFloats)(size_t columns, const float* seed, const float* neighbor, double step, float* blended);
 };
 
+constexpr size_t kSweepRows = 128;
+
+struct TreeLoops {
+  // Moves those of kSweepRows rows that are at `node` to `left`, or to the node after it if their cell is above `cut`.
+  // No cell is NaN.
+  void (*passSplit)(const double* cells, double cut, double node, double left, double* nodes);
+};
+
 struct Loops {
   const char* name;
   RbfLoops rbf;
   SearchLoops search;
   RowLoops rows;
+  TreeLoops trees;
 };
 
 }  // namespace counterweight

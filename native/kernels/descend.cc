@@ -1,39 +1,118 @@
 #include "kernels/descend.h"
 
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
 namespace counterweight {
 namespace {
 
 constexpr int32_t kMissingRight = 1;
 constexpr int32_t kCategorical = 2;
 
-// Rows go down a tree side by side and without branching, so that their loads overlap.
-constexpr size_t kLanes = 8;
-constexpr size_t kBlockRows = 128;
+// Up to this size, passing every row by every split in vectors is faster than following each row's own path.
+constexpr size_t kSweptNodes = 128;
 
 bool isListed(const int32_t* set, double cell) {
+  if (set[0] < 0) {
+    const size_t code = cell >= 0 && cell < -32.0 * set[0] ? static_cast<size_t>(cell) : SIZE_MAX;
+    return code != SIZE_MAX && (set[1 + code / 32] >> code % 32 & 1);
+  }
   const int32_t* first = set + 1;
   for (int32_t length = set[0]; length > 1; length -= length / 2) first += (first[length / 2] <= cell) * (length / 2);
   return set[0] > 0 && *first == cell;
 }
 
-void descend(const Forest& forest, const double* const* rows, size_t* nodes) {
-  for (int32_t allLeaves = 0; allLeaves >= 0;) {
-    allLeaves = -1;
-    for (size_t lane = 0; lane < kLanes; lane++) {
-      const size_t node = nodes[lane];
-      const int32_t test = forest.links[2 * node];
-      const int32_t child = forest.links[2 * node + 1];
-      const double cell = rows[lane][test >> 2];
-      const double cut = forest.cuts[node];
-      const size_t right = test & kCategorical
-                               ? isListed(forest.sets + static_cast<size_t>(cut), cell) ^ (test & kMissingRight)
-                               : (cell > cut) | ((cell != cell) & test);
-      const size_t stays = static_cast<size_t>(static_cast<ptrdiff_t>(child) >> 31);
-      nodes[lane] = (node & stays) | ((child + right) & ~stays);
-      allLeaves &= child;
+// Up to kSweepRows rows, on their way through the trees.
+class Block {
+ public:
+  Block(const Machine& machine, const Forest& forest, const Cells& x)
+      : loops_(machine.loops.trees), forest_(forest), x_(x), places_(2 * x.columns, -1) {}
+
+  void addTree(size_t tree, double* sums) {
+    const size_t root = forest_.roots[tree];
+    const size_t end = tree + 1 < forest_.trees ? forest_.roots[tree + 1] : forest_.nodes;
+    std::fill_n(nodes_, kSweepRows, static_cast<double>(root));
+    if (end > root && end - root <= kSweptNodes) sweep(root, end);
+    follow();
+    sums += tree * forest_.width % forest_.outputs;
+    for (size_t at = 0; at < forest_.width; at++) {
+      for (size_t row = 0; row < x_.rows; row++) sums[row * forest_.outputs + at] += forest_.values[~links_[row] + at];
     }
   }
-}
+
+ private:
+  int32_t testOf(size_t node) const { return forest_.links[2 * node]; }
+  int32_t childOf(size_t node) const { return forest_.links[2 * node + 1]; }
+
+  // The cells that a test reads, side by side, with the missing ones at the infinity that sends them their way.
+  const double* cellsFor(int32_t test) {
+    ptrdiff_t& place = places_[2 * (test >> 2) + (test & kMissingRight)];
+    if (place < 0) {
+      place = columns_.size();
+      columns_.resize(place + kSweepRows);
+      for (size_t row = 0; row < x_.rows; row++) {
+        const double cell = x_.data[row * x_.columns + (test >> 2)];
+        columns_[place + row] = cell == cell ? cell : test & kMissingRight ? HUGE_VAL : -HUGE_VAL;
+      }
+    }
+    return columns_.data() + place;
+  }
+
+  // Leaves a row where it meets a categorical test.
+  void sweep(size_t root, size_t end) {
+    for (size_t node = root; node < end; node++) {
+      if (childOf(node) < 0 || testOf(node) & kCategorical) continue;
+      loops_.passSplit(cellsFor(testOf(node)), forest_.cuts[node], static_cast<double>(node), childOf(node), nodes_);
+    }
+  }
+
+  // Takes the rows the rest of the way, a level at a time and without branching, so that their loads overlap.
+  void follow() {
+    int32_t allLeaves = -1;
+    int32_t reached[kSweepRows];
+    for (size_t row = 0; row < x_.rows; row++) {
+      reached[row] = static_cast<int32_t>(nodes_[row]);
+      allLeaves &= links_[row] = childOf(reached[row]);
+    }
+    if (allLeaves < 0) return;
+    uint32_t moving[kSweepRows];
+    size_t count = 0;
+    for (uint32_t row = 0; row < x_.rows; row++) {
+      moving[count] = row;
+      count += links_[row] >= 0;
+    }
+    for (size_t still = 0; count > 0; count = std::exchange(still, 0)) {
+      for (size_t at = 0; at < count; at++) {
+        const size_t row = moving[at];
+        const int32_t test = testOf(reached[row]);
+        const double cell = x_.data[row * x_.columns + (test >> 2)];
+        const double cut = forest_.cuts[reached[row]];
+        int32_t right = cell > cut;
+        if (test & kCategorical) {
+          right = isListed(forest_.sets + static_cast<size_t>(cut), cell) ^ (test & kMissingRight);
+        } else if (cell != cell) {
+          right = test & kMissingRight;
+        }
+        reached[row] = links_[row] + right;
+        links_[row] = childOf(reached[row]);
+      }
+      for (size_t at = 0; at < count; at++) {
+        const uint32_t row = moving[still] = moving[at];
+        still += links_[row] >= 0;
+      }
+    }
+  }
+
+  const TreeLoops& loops_;
+  const Forest forest_;
+  const Cells x_;
+  std::vector<ptrdiff_t> places_;  // Of each column and side for missing cells, in `columns_`.
+  std::vector<double> columns_;
+  double nodes_[kSweepRows];
+  int32_t links_[kSweepRows];  // The child of the node that each row has reached.
+};
 
 }  // namespace
 
@@ -50,30 +129,16 @@ bool isSound(const Forest& forest, size_t columns) {
     if (!(test & kCategorical)) continue;
     if (!(forest.cuts[node] >= 0 && forest.cuts[node] < forest.setWords)) return false;
     const size_t start = static_cast<size_t>(forest.cuts[node]);
-    if (static_cast<size_t>(forest.sets[start]) >= forest.setWords - start) return false;
+    if (static_cast<size_t>(std::llabs(forest.sets[start])) >= forest.setWords - start) return false;
   }
   return true;
 }
 
 void addLeaves(const Machine& machine, const Forest& forest, const Cells& x, double* sums) {
-  machine.forRanges(x.rows, kBlockRows, 30.0 * forest.trees + 1, [&](size_t begin, size_t end, int) {
-    for (size_t tree = 0; tree < forest.trees; tree++) {
-      const size_t output = tree * forest.width % forest.outputs;
-      for (size_t first = begin; first < end; first += kLanes) {
-        const double* rows[kLanes];
-        size_t nodes[kLanes];
-        for (size_t lane = 0; lane < kLanes; lane++) {
-          rows[lane] = x.data + std::min(first + lane, end - 1) * x.columns;
-          nodes[lane] = forest.roots[tree];
-        }
-        descend(forest, rows, nodes);
-        for (size_t lane = 0; lane < std::min(kLanes, end - first); lane++) {
-          const double* values = forest.values + ~forest.links[2 * nodes[lane] + 1];
-          for (size_t at = 0; at < forest.width; at++)
-            sums[(first + lane) * forest.outputs + output + at] += values[at];
-        }
-      }
-    }
+  machine.forEach(divideUp(x.rows, kSweepRows), 30.0 * forest.trees * x.rows, [&](size_t index, int) {
+    const size_t first = index * kSweepRows;
+    Block block(machine, forest, {x.data + first * x.columns, std::min(kSweepRows, x.rows - first), x.columns});
+    for (size_t tree = 0; tree < forest.trees; tree++) block.addTree(tree, sums + first * forest.outputs);
   });
 }
 

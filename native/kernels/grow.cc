@@ -28,6 +28,23 @@ double scaleFor(double sum, int bits) {
   return std::ldexp(1.0, bits - exponent);
 }
 
+// Adds each row's sums to its bin in each of a group's histograms. Most of the time goes here.
+void fillGroup(Sums* histograms, const uint8_t* bins, const int32_t* rows, const Sums* sums, size_t size) {
+  std::fill_n(histograms, kGroup * kBins, Sums{});
+  for (size_t at = 0; at < size; at++) {
+    const Sums row = sums[at];
+    const uint8_t* cells = bins + rows[at] * kGroup;
+    const size_t first = cells[0];
+    const size_t second = cells[1];
+    const size_t third = cells[2];
+    const size_t fourth = cells[3];
+    histograms[first] += row;
+    histograms[kBins + second] += row;
+    histograms[2 * kBins + third] += row;
+    histograms[3 * kBins + fourth] += row;
+  }
+}
+
 struct Leaf {
   int32_t node;
   size_t begin;  // Its rows, in `order_`.
@@ -153,15 +170,7 @@ class Grower {
     found_.resize(2 * columns);
     machine_.forEach(groups_, (3.0 * size + 40 * kBins) * columns, [&](size_t group, int) {
       const size_t first = group * kGroup;
-      const uint8_t* bins = binsOf(first);
-      Sums* histograms = leaf.histograms + first * kBins;
-      std::fill_n(histograms, kGroup * kBins, Sums{});
-      for (size_t at = 0; at < size; at++) {
-        const Sums row = sums[at];
-        uint8_t cells[kGroup];
-        std::memcpy(cells, bins + rows[at] * kGroup, kGroup);
-        for (size_t lane = 0; lane < kGroup; lane++) histograms[lane * kBins + cells[lane]] += row;
-      }
+      fillGroup(leaf.histograms + first * kBins, binsOf(first), rows, sums, size);
       Splitter splitter(rules_);
       for (size_t column = first; column < std::min(columns, first + kGroup); column++) {
         const bool categorical = binned_.categorical[column] != 0;
@@ -259,10 +268,13 @@ class Grower {
     int32_t* left = &order_[leaf.begin];
     int32_t* const aside = &order_[job_.count];
     int32_t* right = aside;
-    for (size_t at = leaf.begin; at < leaf.end; at++) {
-      const int32_t row = order_[at];
+    uint8_t sides[kBins];
+    const bool tabled = leaf.size() >= kDenseRows;
+    for (size_t bin = 0; tabled && bin < kBins; bin++) sides[bin] = leaf.split.right[bin / 64] >> bin % 64 & 1;
+    for (const int32_t *next = left, *end = left + leaf.size(); next < end; next++) {
+      const int32_t row = *next;
       const size_t bin = bins[row * kGroup];
-      const size_t goesRight = leaf.split.right[bin / 64] >> bin % 64 & 1;
+      const size_t goesRight = tabled ? sides[bin] : leaf.split.right[bin / 64] >> bin % 64 & 1;
       *left = *right = row;
       left += 1 - goesRight;
       right += goesRight;

@@ -17,7 +17,10 @@ export interface Forest {
   readonly links: Int32Array;
   /** A greater cell goes right. For a categorical test, this is its place in `sets`. */
   readonly cuts: Float64Array;
-  /** Each is a length, then the ascending categories that go the other way than a missing cell. */
+  /**
+   * The categories that go the other way than a missing cell. Each set is its length and then its members, ascending;
+   * or minus a number of words, and then that many with a bit for each category.
+   */
   readonly sets: Int32Array;
   readonly values: Float64Array;
 }
@@ -29,12 +32,14 @@ interface DescendAddon extends Addon {
 /** Rows go through a tree this many at a time, while it is in the cache. */
 const BLOCK_ROWS = 256;
 
-function isListed(sets: Int32Array, start: number, cell: number): boolean {
+/** 1 if `cell` is in the set at `start`, and otherwise 0. */
+function isListed(sets: Int32Array, start: number, cell: number): number {
+  if (sets[start] < 0) return cell < -32 * sets[start] ? (sets[start + 1 + (cell >> 5)] >> cell) & 1 : 0;
   let first = start + 1;
   for (let length = sets[start]; length > 1; length -= length >> 1) {
     first += -Number(sets[first + (length >> 1)] <= cell) & (length >> 1);
   }
-  return sets[start] > 0 && sets[first] === cell;
+  return +(sets[start] > 0 && sets[first] === cell);
 }
 
 function addBlock(
@@ -43,20 +48,24 @@ function addBlock(
   begin: number,
   end: number,
   sums: Float64Array,
-) {
+): void {
   const { outputs, width, roots, links, cuts, sets, values } = forest;
   for (let tree = 0, output = 0; tree < roots.length; tree++) {
     for (let row = begin; row < end; row++) {
+      const start = row * columns;
+      const to = row * outputs + output;
       let node = roots[tree];
-      let child = links[2 * node + 1];
+      let child = links[(node << 1) | 1];
       while (child >= 0) {
-        const test = links[2 * node];
-        const cell = data[row * columns + (test >> 2)];
-        if (test & CATEGORICAL) node = child + (Number(isListed(sets, cuts[node] | 0, cell)) ^ (test & MISSING_RIGHT));
-        else node = child + (Number.isNaN(cell) ? test & MISSING_RIGHT : +(cell > cuts[node]));
-        child = links[2 * node + 1];
+        const test = links[node << 1];
+        const cell = data[start + (test >> 2)];
+        if (test & CATEGORICAL) node = (child + (isListed(sets, cuts[node] | 0, cell) ^ (test & MISSING_RIGHT))) | 0;
+        else if (cell <= cuts[node]) node = child;
+        else node = (child + (Number.isNaN(cell) ? test & MISSING_RIGHT : 1)) | 0;
+        child = links[(node << 1) | 1];
       }
-      for (let at = 0; at < width; at++) sums[row * outputs + output + at] += values[~child + at];
+      sums[to] += values[~child];
+      for (let at = 1; at < width; at++) sums[to + at] += values[~child + at];
     }
     output = output + width === outputs ? 0 : output + width;
   }

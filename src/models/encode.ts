@@ -17,6 +17,7 @@ export class Encoder {
   /** The types of each column's cells. A category of another type would pass for unseen, which would hide the mistake. */
   private readonly types: readonly (readonly string[])[];
   private readonly width: number | null;
+  private readonly oneRow: Matrix<Float64Array>;
 
   constructor({ columns, width }: Schema) {
     this.columns = columns;
@@ -24,8 +25,10 @@ export class Encoder {
     this.codes = columns.map(({ levels }) => levels && new Map(levels.map((level, code) => [level, code])));
     this.types = columns.map(({ levels = [0] }) => [...new Set(levels.map((level) => typeof level))]);
     this.width = width;
+    this.oneRow = allocateMatrix(1, columns.length);
   }
 
+  /** The result lasts until the next call. */
   encode(x: unknown, backend: Backend): Matrix<Float64Array> {
     if (Array.isArray(x)) return this.width === null ? this.fromRecords(x) : this.fromArrays(x);
     const table = this.width === null ? asTable(x, 'x') : undefined;
@@ -34,6 +37,11 @@ export class Encoder {
     const forms =
       this.width === null ? 'an array of records or an Arrow table' : 'an array of rows or { data, rows, columns }';
     return fail('INVALID_DATA', `x must be ${forms}, as in training, but got ${show(x)}. Pass one row as [row].`);
+  }
+
+  /** Allocating a row would take a good part of the time to score it. */
+  private roomFor(rows: number): Matrix<Float64Array> {
+    return rows === 1 ? this.oneRow : allocateMatrix(rows, this.names.length);
   }
 
   private cell(cell: unknown, row: number, column: number): number {
@@ -56,7 +64,7 @@ export class Encoder {
 
   private fromRecords(records: readonly Record<string, unknown>[]): Matrix<Float64Array> {
     const { names } = this;
-    const matrix = allocateMatrix(records.length, names.length);
+    const matrix = this.roomFor(records.length);
     for (let row = 0, at = 0; row < records.length; row++) {
       const record = records[row];
       if (typeof record !== 'object' || record === null || isRow(record)) {
@@ -89,7 +97,7 @@ export class Encoder {
 
   private fromArrays(rows: readonly unknown[]): Matrix<Float64Array> {
     const positions = this.names as readonly number[];
-    const matrix = allocateMatrix(rows.length, positions.length);
+    const matrix = this.roomFor(rows.length);
     for (let row = 0, at = 0; row < rows.length; row++) {
       const cells = rows[row];
       if (!isRow(cells)) fail('INVALID_DATA', `row ${row} must be an array, as in training, but got ${show(cells)}.`);
@@ -109,7 +117,7 @@ export class Encoder {
       checkCells(given, 'x', given.rows > 1 ? cellScreen(backend) : undefined);
       return asFloat64(given);
     }
-    const matrix = allocateMatrix(given.rows, positions.length);
+    const matrix = this.roomFor(given.rows);
     for (let row = 0, at = 0; row < given.rows; row++) {
       for (let column = 0; column < positions.length; column++) {
         matrix.data[at++] = this.cell(given.data[row * given.columns + positions[column]], row, column);

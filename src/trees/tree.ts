@@ -58,6 +58,20 @@ export function treeOf(grown: Grown, { edges, categorical }: Binning, values: Fl
   return { nodes, columns, cuts, missing, leaves, gains: gains.slice() };
 }
 
+/** Bits are faster to test than a list, but would grow with the number of a column's categories. */
+const MOST_WORDS = 16;
+
+function packSet(codes: readonly number[], sets: number[]): void {
+  const words = ((codes.at(-1) ?? 0) >> 5) + 1;
+  const first = sets.push(words > MOST_WORDS ? codes.length : -words);
+  if (words > MOST_WORDS) {
+    for (const code of codes) sets.push(code);
+  } else {
+    sets.push(...new Array(words).fill(0));
+    for (const code of codes) sets[first + (code >> 5)] |= 1 << code;
+  }
+}
+
 export function packTrees(trees: readonly Tree[], outputs: number, width: number): Forest {
   const splits = trees.reduce((sum, { cuts }) => sum + cuts.length, 0);
   const roots = new Int32Array(trees.length);
@@ -76,10 +90,7 @@ export function packTrees(trees: readonly Tree[], outputs: number, width: number
       links[2 * node] = (tree.columns[split] << 2) | (listed ? CATEGORICAL : 0) | (tree.missing[split] * MISSING_RIGHT);
       links[2 * node + 1] = root + 2 * split + 1;
       cuts[node] = listed ? sets.length : cut;
-      if (listed) {
-        sets.push(cut.length);
-        for (const code of cut) sets.push(code);
-      }
+      if (listed) packSet(cut, sets);
     }
     for (const end = root + 2 * tree.cuts.length + 1; root < end; root++) {
       if (links[2 * root + 1] !== 0) continue;

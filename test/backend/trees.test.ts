@@ -115,6 +115,35 @@ test('trees on some of the rows, with few columns a split, are the same alone, t
   }
 });
 
+test.each(backends)('$simd descends trees of any size, with sets of any size, as the plain walk does', (backend) => {
+  const { uniform } = drawsFrom(7);
+  const below = (end) => Math.floor(uniform() * end);
+  const ends = [9, 70, 2000];
+  const trees = range(60).map((index) => {
+    const open = [0];
+    const nodes = range([0, 1, 12, 90][index % 4]).map(
+      (split) => open.splice(below(open.length), 1, 2 * split + 1, 2 * split + 2)[0],
+    );
+    const columns = nodes.map(() => below(index < 30 ? 1 : 3));
+    const cuts = columns.map((column) =>
+      column === 0 ? below(9) : range(ends[column] - 9).filter(() => uniform() < 0.4),
+    );
+    return {
+      nodes,
+      columns,
+      cuts,
+      missing: nodes.map(() => below(2)),
+      leaves: Float64Array.from(open, () => below(1000)),
+    };
+  });
+  const cells = range(300).map(() => ends.map((end) => (uniform() < 0.1 ? Number.NaN : below(end))));
+  const sums = new Float64Array(900);
+  addLeaves(backend, packTrees(trees, 3, 1), { data: Float64Array.from(cells.flat()), rows: 300, columns: 3 }, sums);
+  const sumOf = (row, output) =>
+    trees.reduce((sum, tree, at) => sum + (at % 3 === output ? leafOf(tree, row, 1)[0] : 0), 0);
+  expect([...sums]).toEqual(cells.flatMap((row) => range(3).map((output) => sumOf(row, output))));
+});
+
 describe.skipIf(!addon)('the binding refuses', () => {
   const machine = backends.at(-1);
   const [ints, doubles, bytes] = [Int32Array, Float64Array, Uint8Array].map((Type) => (items) => new Type(items));
@@ -167,7 +196,7 @@ describe.skipIf(!addon)('the binding refuses', () => {
     ['addLeaves', { links: ints([0, 1, -4, -1, 0, -2]) }],
     ['addLeaves', { links: ints([0, 1, 0, -1, 0, -3]) }],
     ['addLeaves', { cuts: doubles([Number.NaN, 0, 0]) }],
-    ['addLeaves', { sets: ints([-1, 2]) }],
+    ['addLeaves', { sets: ints([-2, 2]) }],
     ['addLeaves', { width: 2 }],
   ])('%s with %o', (name, changes) => expect(() => call(name, changes)).toThrow());
 });

@@ -146,11 +146,11 @@ describe('gradient boosting', () => {
   const { x, y } = blobs([900, 100], 1.5);
 
   test('stops early at the best round, on the path that it would have taken anyway', () => {
-    const fit = (options) => gradientBoosting(options).fit({ x, y }, { seed: 1 });
-    const stopped = fit({ rounds: 300, earlyStopping: 10 });
+    const train = (options) => gradientBoosting(options).fit({ x, y }, { seed: 1 });
+    const stopped = train({ rounds: 300, earlyStopping: 10 });
     expect(stopped.report.rounds).toBeLessThan(60);
     expect(stopped.toJSON().predictor).toEqual(
-      fit({ rounds: stopped.report.rounds, earlyStopping: 300 }).toJSON().predictor,
+      train({ rounds: stopped.report.rounds, earlyStopping: 300 }).toJSON().predictor,
     );
   });
 

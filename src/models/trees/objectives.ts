@@ -4,6 +4,7 @@ import { sumOf } from '../../data/scores.js';
 import { focalRows } from '../../losses/focal.js';
 import type { RowLoss } from '../../losses/loss.js';
 import { countOutputs } from '../../trees/class-trees.js';
+import { deriveLogistic } from '../../trees/logistic.js';
 import { weightedQuantile } from '../../trees/quantile.js';
 import type { Weighted } from '../weighting.js';
 
@@ -74,13 +75,6 @@ function classObjective({ labels, weights }: Weighted, { loss, gamma = 2 }: Loss
     }
     return total;
   };
-  const deriveLogistic = (scores: Float64Array, gradients: Float64Array, hessians: Float64Array) => {
-    for (let row = 0; row < codes.length; row++) {
-      const chance = 1 / (1 + Math.exp(-scores[row]));
-      gradients[row] = weights[row] * (chance - codes[row]);
-      hessians[row] = weights[row] * chance * (1 - chance);
-    }
-  };
   return {
     base() {
       const shares = new Array<number>(classes).fill(LEAST_SHARE);
@@ -88,7 +82,7 @@ function classObjective({ labels, weights }: Weighted, { loss, gamma = 2 }: Loss
       return outputs === 1 ? [Math.log(shares[1] / shares[0])] : shares.map(Math.log);
     },
     // The default case gets a loop of its own, which is several times faster.
-    derive: loss === 'log' && outputs === 1 ? deriveLogistic : visit,
+    derive: loss === 'log' && outputs === 1 ? (...arrays) => deriveLogistic(codes, weights, ...arrays) : visit,
     loss: visit,
   };
 }

@@ -42,7 +42,7 @@ export function treesPredictor({ link, base, width, trees }: TreeSum, importance
     importances,
     score(x, backend) {
       const sums = allocate(Float64Array, x.rows * outputs, 'the scores');
-      for (let at = 0; at < sums.length; at++) sums[at] = base[at % outputs];
+      for (let at = 0; at < sums.length; ) for (let output = 0; output < outputs; output++) sums[at++] = base[output];
       addLeaves(backend, forest, x, sums);
       if (link === 'shares') for (let at = 0; at < sums.length; at++) sums[at] /= trees.length;
       if (link === 'logits' && outputs > 1)
@@ -50,8 +50,11 @@ export function treesPredictor({ link, base, width, trees }: TreeSum, importance
       if (link === 'identity' || outputs > 1) return sums;
       const scores = allocate(Float64Array, 2 * x.rows, 'the scores');
       for (let row = 0; row < x.rows; row++) {
-        scores[2 * row] = link === 'shares' ? 1 - sums[row] : sigmoid(-sums[row]);
-        scores[2 * row + 1] = link === 'shares' ? sums[row] : sigmoid(sums[row]);
+        // The lesser probability comes from the logit, so that it keeps its digits.
+        const chance = link === 'shares' ? sums[row] : sigmoid(-Math.abs(sums[row]));
+        const side = +(link === 'shares' || sums[row] < 0);
+        scores[2 * row + side] = chance;
+        scores[2 * row + 1 - side] = 1 - chance;
       }
       return scores;
     },
