@@ -61,7 +61,12 @@ const METRICS = [
   { metric: counterweight.averagePrecision, tolerance: 0.02 },
 ];
 
-function ourProbabilities({ ours }: Pair, { features, labels }: Dataset, folds: Int32Array): Float64Array {
+function ourProbabilities(
+  { ours }: Pair,
+  { features, labels }: Dataset,
+  folds: Int32Array,
+  seed: number,
+): Float64Array {
   const classes = labels.classes.length;
   const probabilities = new Float64Array(folds.length * classes);
   const categorical = columnsOfKind(features.columns, 'categorical');
@@ -69,7 +74,7 @@ function ourProbabilities({ ours }: Pair, { features, labels }: Dataset, folds: 
     const { train, test } = holdOut(folds, fold);
     const model = ours.fit(
       { x: pickRows(features.matrix, train), y: pick(labels.codes, train), categorical },
-      { seed: 1 },
+      { seed },
     );
     for (const [at, row] of rowsOf(model.predictProbabilities(pickRows(features.matrix, test))).entries()) {
       for (const [column, code] of model.classes.entries())
@@ -135,14 +140,23 @@ const lines: string[][] = [];
 for (const table of values.table ?? Object.keys(TABLES)) {
   const dataset = readPublicTable(positionals[0], TABLES[table]);
   const { rows } = dataset.features.matrix;
-  const folds = assignFolds(dataset, rows < 20_000 ? 5 : 2, Random.from(1));
+  // On a small table, one set of folds decides a difference of 0.01 by luck.
+  const repeats = Array.from({ length: rows < 1000 ? 3 : 1 }, (_, at) => ({
+    seed: at + 1,
+    folds: assignFolds(dataset, rows < 20_000 ? 5 : 2, Random.from(at + 1)),
+  }));
   for (const pair of PAIRS) {
     if (values.learner?.includes(pair.ours.method) === false || rows > (pair.mostRows ?? Infinity)) continue;
-    const [ours, theirs] = [ourProbabilities(pair, dataset, folds), peerProbabilities(pair, table, dataset, folds)];
+    const ours = repeats.map(({ seed, folds }) => ourProbabilities(pair, dataset, folds, seed));
+    const theirs = repeats.map(({ seed, folds }) =>
+      peerProbabilities(pair, seed > 1 ? `${table}${seed}` : table, dataset, folds),
+    );
     const figures = METRICS.flatMap(({ metric, tolerance }) => {
-      const own = meanScore(metric, ours, dataset, folds);
-      if (theirs.some(Number.isNaN)) return [own.toFixed(3), 'fails'];
-      const peer = meanScore(metric, theirs, dataset, folds);
+      const meanOf = (runs: Float64Array[]) =>
+        runs.reduce((sum, run, at) => sum + meanScore(metric, run, dataset, repeats[at].folds), 0) / runs.length;
+      const own = meanOf(ours);
+      if (theirs.some((run) => run.some(Number.isNaN))) return [own.toFixed(3), 'fails'];
+      const peer = meanOf(theirs);
       return [verdict(own.toFixed(3), own >= peer - tolerance), peer.toFixed(3)];
     });
     lines.push([`\`${pair.ours.method}\``, table, ...figures]);

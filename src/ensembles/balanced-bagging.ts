@@ -3,6 +3,7 @@ import { pick } from '../data/per-row.js';
 import { bagged, bootstrap, type Draw, outOfBagOption } from '../models/bagging.js';
 import { defineLearner, learnerOption } from '../models/learner.js';
 import { decisionTree } from '../models/trees/decision-tree.js';
+import { withoutWeightless } from '../models/weighting.js';
 import { balancedDraw, ratioOption } from './balanced-draw.js';
 import { membersOption, trainMembers } from './members.js';
 
@@ -20,14 +21,15 @@ export const balancedBagging = /* @__PURE__ */ defineLearner({
     ratio: ratioOption,
     outOfBag: outOfBagOption,
   },
-  train(dataset, { members: size, learner = decisionTree(), ratio, outOfBag }, run) {
-    const { classes, codes } = dataset.labels;
-    const resample = bootstrap(dataset);
-    const draw: Draw = (random) => {
-      const sample = resample(random);
-      return pick(sample, balancedDraw(labelsFromCodes(classes, pick(codes, sample)), ratio, 'none')(random));
-    };
-    const { predictor, members } = trainMembers(learner, dataset, draw, size, run);
-    return { predictor, skewed: true, ...bagged(dataset, members, outOfBag, run) };
-  },
+  train: (dataset, { members: size, learner = decisionTree(), ratio, outOfBag }, run) =>
+    withoutWeightless(dataset, (rows) => {
+      const { classes, codes } = rows.labels;
+      const resample = bootstrap(rows);
+      const draw: Draw = (random) => {
+        const sample = resample(random);
+        return pick(sample, balancedDraw(labelsFromCodes(classes, pick(codes, sample)), ratio, 'none')(random));
+      };
+      const { predictor, members } = trainMembers(learner, rows, draw, size, run);
+      return { predictor, skewed: true, ...bagged(rows, members, outOfBag, run) };
+    }),
 });

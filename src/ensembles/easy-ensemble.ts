@@ -1,5 +1,6 @@
 import { defineLearner, learnerOption } from '../models/learner.js';
 import { adaBoost } from '../models/trees/ada-boost.js';
+import { withoutWeightless } from '../models/weighting.js';
 import { balancedDraw, ratioOption } from './balanced-draw.js';
 import { membersOption, trainMembers } from './members.js';
 
@@ -17,8 +18,9 @@ export const easyEnsemble = /* @__PURE__ */ defineLearner({
     learner: /* @__PURE__ */ learnerOption('What each member is. By default, AdaBoost on 50 stumps.'),
     ratio: ratioOption,
   },
-  train: (dataset, { members, learner = adaBoost(), ratio }, run) => ({
-    predictor: trainMembers(learner, dataset, balancedDraw(dataset.labels, ratio, 'larger'), members, run).predictor,
-    skewed: true,
-  }),
+  train: (dataset, { members, learner = adaBoost(), ratio }, run) =>
+    withoutWeightless(dataset, (rows) => ({
+      predictor: trainMembers(learner, rows, balancedDraw(rows.labels, ratio, 'larger'), members, run).predictor,
+      skewed: true,
+    })),
 });

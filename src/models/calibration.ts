@@ -3,7 +3,7 @@ import { damaged, savedNumber, savedNumbers, savedObject } from './saved.js';
 
 /**
  * Maps scores to probabilities, in proportion to exp(offsets[class]) × (score + floor)^slope. For two classes this is
- * Platt scaling of the log odds, which keeps the ranking. With slope 1 and floor 0 it is a change of prior.
+ * Platt scaling of the log odds, which keeps the ranking.
  */
 export interface Calibration {
   readonly slope: number;
@@ -37,11 +37,6 @@ export function calibrate(scores: Float64Array, calibration?: Calibration): Floa
     softmax(scores, at, offsets.length);
   }
   return scores;
-}
-
-/** Undoes the class weights `factors`, for a learner whose scores are true probabilities of the data it saw. */
-export function priorCorrection(factors: ArrayLike<number>): Calibration {
-  return { slope: 1, floor: 0, offsets: Array.from(factors, (factor) => 0 - Math.log(factor + TINY)) };
 }
 
 /** The rule on calibrated probabilities that picks the class with the highest raw score, and so keeps a remedy. */

@@ -1,3 +1,4 @@
+import { cheapestCodes } from '../weights/decisions.js';
 import { damaged, savedIndex, savedList, savedNumber, savedNumbers, savedObject } from './saved.js';
 
 /** How `predict` turns calibrated probabilities into a class. Without one, it takes the most probable. */
@@ -9,22 +10,19 @@ export type Decision =
 
 /** Each row's class code. A tie goes to the lowest. */
 export function decide(probabilities: Float64Array, classes: number, decision?: Decision): Int32Array {
-  const codes = new Int32Array(probabilities.length / classes);
-  for (let row = 0, at = 0; row < codes.length; row++, at += classes) {
-    if (decision !== undefined && 'threshold' in decision) {
+  const rows = probabilities.length / classes;
+  if (decision !== undefined && 'costs' in decision) {
+    return cheapestCodes({ data: probabilities, rows, columns: classes }, new Float64Array(decision.costs.flat()));
+  }
+  const codes = new Int32Array(rows);
+  for (let row = 0, at = 0; row < rows; row++, at += classes) {
+    if (decision !== undefined) {
       const { positive, threshold } = decision;
       codes[row] = probabilities[at + positive] >= threshold ? positive : 1 - positive;
       continue;
     }
-    for (let code = 0, least = Infinity; code < classes; code++) {
-      let cost = 0;
-      if (decision === undefined) cost = -probabilities[at + code];
-      else
-        for (let truth = 0; truth < classes; truth++) cost += probabilities[at + truth] * decision.costs[truth][code];
-      if (cost < least) {
-        least = cost;
-        codes[row] = code;
-      }
+    for (let code = 1; code < classes; code++) {
+      if (probabilities[at + code] > probabilities[at + codes[row]]) codes[row] = code;
     }
   }
   return codes;

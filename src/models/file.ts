@@ -66,17 +66,27 @@ function readClasses(value: unknown): Label[] {
   return classes;
 }
 
+/** For the parts that are kept as they are, and must not follow later changes to the caller's object. */
+function copyOf(value: unknown, path: string): unknown {
+  try {
+    return structuredClone(value);
+  } catch {
+    return damaged(path, 'is not plain JSON');
+  }
+}
+
 function readReport(value: unknown): TrainingReport {
-  const report = savedObject(value, 'report');
+  const report = savedObject(copyOf(value, 'report'), 'report');
   savedNumber(report.seed, 'report.seed');
   savedNumber(report.rows, 'report.rows');
-  return { ...report, notes: [...savedList(report.notes, 'report.notes')] } as unknown as TrainingReport;
+  savedList(report.notes, 'report.notes');
+  return report as unknown as TrainingReport;
 }
 
 /** Checks every part of a model file that scoring depends on. */
 export function readModel(json: unknown): ModelParts {
   const saved = readEnvelope(json);
-  const { learner } = saved;
+  const learner = copyOf(saved.learner, 'learner');
   if (!isDescribed(learner)) damaged('learner', 'must have a method and options');
   const classes = readClasses(saved.classes);
   const { columns, width } = readSchema(saved);

@@ -14,11 +14,15 @@ const OFFSET_RIDGE = 1e-6;
 /** On noise the best slope may be negative, which would reverse the ranking. */
 const LEAST_SLOPE = 0.01;
 
+/** With more classes, Newton's steps take a bound on the curvature, since the exact one costs rows × classes². */
+const MOST_COUPLED = 32;
+
 /** Solves a positive definite system in place, by elimination. Each row ends with its right-hand side. */
 function solve(system: Float64Array[]): number[] {
   for (const [pivot, lead] of system.entries()) {
     for (const row of system) {
       const ratio = row === lead ? 0 : row[pivot] / lead[pivot];
+      if (ratio === 0) continue;
       for (let at = pivot; at < row.length; at++) row[at] -= ratio * lead[at];
     }
   }
@@ -30,6 +34,7 @@ function expand({ scores: logs, codes, weights }: HeldOut, point: readonly numbe
   const classes = point.length - 1;
   const slope = point[classes];
   const system = point.map(() => new Float64Array(classes + 2));
+  const coupled = classes > MOST_COUPLED ? 0 : classes;
   const chances = new Float64Array(classes);
   let loss = 0;
   for (const [at, value] of point.entries()) {
@@ -49,10 +54,10 @@ function expand({ scores: logs, codes, weights }: HeldOut, point: readonly numbe
       const equation = system[code];
       const mass = weight * chances[code];
       const spread = logs[at + code] - meanLog;
-      for (let other = 0; other < classes; other++) equation[other] -= mass * chances[other];
+      for (let other = 0; other < coupled; other++) equation[other] -= mass * chances[other];
       equation[code] += mass;
-      equation[classes] += mass * spread;
       equation[classes + 1] += mass;
+      equation[classes] += mass * spread;
       system[classes][code] += mass * spread;
       system[classes][classes] += mass * spread * spread;
     }

@@ -12,7 +12,7 @@ import {
 } from '../core/options.js';
 import { LARGEST_CELL } from '../data/cells.js';
 import { type Data, type Dataset, type Observations, readDataset, readObservations } from '../data/dataset.js';
-import { type Label, labelsFromCodes } from '../data/labels.js';
+import { isLabelArray, type Label, labelsFromCodes } from '../data/labels.js';
 import { type AsyncOptions, callAsync } from '../pool/call.js';
 import type { Calibration } from './calibration.js';
 import { schemaOf } from './columns.js';
@@ -104,6 +104,8 @@ export function createLearner(body: Omit<Learner, 'fit' | 'fitAsync'>): Learner 
       ),
     fit: (data: Data, options?: RunOptions) =>
       within(body.method, () => {
+        if (isLabelArray(options))
+          fail('INVALID_DATA', 'fit takes the rows and the labels as one object: fit({ x, y }).');
         const run = startRun(options);
         const dataset = readTrainingData(learner, data, run);
         const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);

@@ -32,6 +32,15 @@ export function costMatrix(costs: Costs, classes: readonly Label[]): number[][] 
   return places.map((truth) => places.map((guess) => table.data[truth * table.columns + guess]));
 }
 
+/** Runs a body without the rows of weight 0, so that no draw is wasted on them. Its bags then number other rows. */
+export function withoutWeightless<Rows extends Dataset>(dataset: Rows, body: (rows: Rows) => Trained): Trained {
+  const { weights } = dataset;
+  if (!weights?.includes(0)) return body(dataset);
+  const kept = rowsWhere(weights.length, (row) => weights[row] > 0);
+  if (kept.length === 0) fail('INVALID_DATA', 'every row has weight 0. Give some a weight above 0.');
+  return { ...body(subsetDataset(dataset, kept) as Rows), outOfBag: undefined };
+}
+
 /** Rows, each with a weight above 0. The weights have a mean of 1. */
 export interface Weighted extends Dataset {
   readonly weights: Float64Array;
@@ -56,15 +65,14 @@ export function trainWeighted(
   if (!(total > 0 && total < Infinity)) {
     fail('INVALID_DATA', `the rows' weights add up to ${total}. Give them a finite sum above 0.`);
   }
-  const kept = rowsWhere(weights.length, (row) => weights[row] / total > 0);
-  const mean = total / kept.length;
+  let weighing = 0;
+  for (let row = 0; row < weights.length; row++) weighing += +(weights[row] > 0);
+  const mean = total / weighing;
   for (let row = 0; row < weights.length; row++) weights[row] /= mean;
-  const whole = kept.length === weights.length;
-  const trained = body((whole ? { ...dataset, weights } : subsetDataset({ ...dataset, weights }, kept)) as Weighted);
+  const trained = withoutWeightless({ ...dataset, weights }, body);
   return {
     ...trained,
     skewed: trained.skewed || byClass !== undefined,
     ...(matrix && { decision: { costs: matrix } }),
-    ...(!whole && { outOfBag: undefined }),
   };
 }

@@ -3,6 +3,7 @@ import { calibrate, rawDecision } from '../../src/models/calibration.js';
 import { decide } from '../../src/models/decision.js';
 import { fitCalibration } from '../../src/models/fit-calibration.js';
 import { expectClose } from '../support/close.js';
+import { columnMeans } from '../support/labeled.js';
 import { drawsFrom } from '../support/shapes.js';
 
 /** Each score appears with every class, weighted by the probability that `truth` gives it. */
@@ -35,6 +36,19 @@ test.each([
   const probabilities = calibrate(heldOut.plain.slice(), fitted);
   expectClose(probabilities, heldOut.weights, 1e-3);
   expect(decide(probabilities, classes, rawDecision(fitted))).toEqual(decide(heldOut.plain, classes));
+});
+
+test('with many classes too, each mean probability is the class’s share', () => {
+  const { uniform } = drawsFrom(2);
+  const codes = Int32Array.from({ length: 1500 }, () => Math.floor(40 * uniform() ** 2));
+  const rows = [...codes].map((code) => Array.from({ length: 40 }, (_, at) => uniform() * (at === code ? 3 : 1)));
+  const scores = Float64Array.from(rows.flatMap((row) => row.map((score) => score / row.reduce((a, b) => a + b))));
+  const data = calibrate(
+    scores.slice(),
+    fitCalibration({ scores, codes, weights: new Float64Array(1500).fill(1) }, 40),
+  );
+  const shares = rows[0].map((_, code) => codes.filter((own) => own === code).length / 1500);
+  expectClose(columnMeans({ data, rows: 1500, columns: 40 }), shares, 1e-3);
 });
 
 test('a calibration never reverses the ranking', () => {

@@ -77,6 +77,14 @@ describe.each(Object.entries(learners).filter(([, { definition }]) => !('steps' 
         'huge and tiny cells',
         { x: [1e150, -1e150, 1e-300, 0, 5e-324, 1].map((cell) => [cell]), y: [0, 0, 0, 0, 1, 1] },
       ],
+      [
+        'rows that nearly all weigh nothing',
+        {
+          x: Array.from({ length: 99 }, (_, at) => [at]),
+          y: Array.from({ length: 99 }, (_, at) => at < 9),
+          weights: Array.from({ length: 99 }, (_, at) => +(at > 6 && at < 12)),
+        },
+      ],
       ['one group', { ...blobs([20, 6], 2), groups: new Array(26).fill('a') }],
       [
         'weights of every size',

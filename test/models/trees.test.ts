@@ -219,6 +219,7 @@ test('importances sum to 1, and favor the columns that matter', () => {
 
 test.each([
   [() => randomForest({ n_estimators: 5 }), /randomForest: unknown option "n_estimators". Did you mean "trees"/],
+  [() => randomForest().fit([[1], [2]], [0, 1]), /as one object: fit\(\{ x, y \}\)/],
   [() => randomForest({ seed: 5 }), /with the run options/],
   [() => decisionTree({ featuresPerSplit: 2.5 }), /a whole number of columns, a share/],
   [() => gradientBoosting({ gamma: 1 }), /"gamma" needs the loss "focal"/],
