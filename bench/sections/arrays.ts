@@ -35,9 +35,10 @@ const bareCopy: Task = ({ x, y }, run) => {
   };
 };
 
-export default {
-  header: ['SMOTE on', 'Backend', '`Matrix`', 'Bare copy', 'Limit', '`number[][]`'],
-  tasks: { matrix: resampling(smote()), arrays, bareCopy },
+/** The table for one form of input, given SMOTE on it and a bare loop that copies it in and out. */
+export const formSection = (form: string, inForm: Task, bareCopy: Task): Section => ({
+  header: ['SMOTE on', 'Backend', '`Matrix`', 'Bare copy', 'Limit', form],
+  tasks: { matrix: resampling(smote()), inForm, bareCopy },
   *rows(bench) {
     for (const [rows, columns, share] of SIZES) {
       const name = `${rows / 1000}k × ${columns}, ${Number((100 * share).toFixed(2))}%`;
@@ -45,7 +46,7 @@ export default {
       const source = classification(rows, columns, share);
       const copy = bench.node('bareCopy', source);
       for (const backend of ['native', 'wasm'] as const) {
-        const [matrix, plain] = ['matrix', 'arrays'].map((task) => bench.node(task, source, backend));
+        const [matrix, plain] = ['matrix', 'inForm'].map((task) => bench.node(task, source, backend));
         if (copy === undefined || matrix === undefined || plain === undefined) continue;
         const limit = { seconds: matrix.seconds + 1.5 * copy.seconds };
         const times = [matrix, copy, limit].map(showTime);
@@ -53,4 +54,6 @@ export default {
       }
     }
   },
-} satisfies Section;
+});
+
+export default formSection('`number[][]`', arrays, bareCopy);

@@ -9,7 +9,8 @@ type Buffer = Int32Array | BigInt64Array | Uint8Array;
 
 /** The parts of apache-arrow's `Data` that are used here: one chunk of a column. */
 export interface ArrowData {
-  readonly type: unknown;
+  readonly type: { readonly isSigned?: boolean };
+  readonly nullCount: number;
   readonly typeId: number;
   readonly length: number;
   readonly offset: number;
@@ -24,6 +25,7 @@ export interface ArrowData {
 
 export interface ArrowVector extends Iterable<unknown> {
   readonly data: readonly ArrowData[];
+  toArray(): ArrayLike<unknown>;
   unmemoize(): ArrowVector;
   get(index: number): unknown;
   set(index: number, value: unknown): void;
@@ -135,10 +137,11 @@ function takePicks(chunks: readonly ArrowData[], picks: Picks): ArrowData {
         items,
       ),
     );
-  const valid = bitmap(picks, (chunk, index) => chunks[chunk].getValid(index));
+  const complete = chunks.every(({ nullCount }) => nullCount === 0) && !picks.chunk.includes(-1);
+  const valid = complete ? undefined : bitmap(picks, (chunk, index) => chunks[chunk].getValid(index));
   // A count of −1 has the library count the nulls when it needs to.
   const make = (offsets?: Buffer, values?: Buffer, children: ArrowData[] = []) =>
-    first.clone(first.type, 0, picks.chunk.length, -1, [offsets, values, valid], children);
+    first.clone(first.type, 0, picks.chunk.length, complete ? 0 : -1, [offsets, values, valid], children);
 
   switch (first.typeId) {
     case TYPE.null:
@@ -171,6 +174,7 @@ function takePicks(chunks: readonly ArrowData[], picks: Picks): ArrowData {
 
 /** The entries of a column at `rows`, as one chunk. Row −1 gives a null. */
 export function take(chunks: readonly ArrowData[], rows: Int32Array): ArrowData {
+  if (chunks.length === 1) return takePicks(chunks, { chunk: rows.map((row) => row >> 31), index: rows });
   const all = allocatePicks(chunks.reduce((sum, { length }) => sum + length, 0));
   for (let chunk = 0, row = 0; chunk < chunks.length; chunk++) {
     for (let index = 0; index < chunks[chunk].length; index++, row++) {

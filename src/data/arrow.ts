@@ -3,7 +3,7 @@ import { type ArrowData, type ArrowVector, another, take } from './arrow-take.js
 import { plainCell, typedLike } from './cells.js';
 import { type Column, type Layout, layOut, type Roles } from './columns.js';
 import type { Table } from './features.js';
-import { allocateMatrix, type Matrix } from './matrix.js';
+import { allocateMatrix, type Matrix, type NumericArray, rangeOf } from './matrix.js';
 import { type Block, type Features, finishReading } from './source.js';
 
 /** A `Table` of apache-arrow. It is known by its shape, so that this package need not depend on that one. */
@@ -39,6 +39,26 @@ export function rowsWithLevels({ data, rows, columns }: Matrix, column: number, 
   return holders;
 }
 
+/** Integers, and floats of 32 or 64 bits, whose buffer holds the very numbers that the column does. */
+const PLAIN_TYPE = /^((Int|Uint)(8|16|32)|Float(32|64))$/;
+
+/** Writes over the cells of a column that has one chunk. A number stops at the range of an integer type. */
+function numberWriter(vector: ArrowVector): (at: number, cell: number) => void {
+  const [{ type, values }] = vector.data;
+  if (!PLAIN_TYPE.test(String(type))) {
+    return (at, cell) => vector.set(at, typedLike(vector.get(at), type.isSigned === false ? Math.max(cell, 0) : cell));
+  }
+  const [least, most] = rangeOf(values as NumericArray);
+  return (at, cell) => {
+    values[at] = Math.min(Math.max(cell, least), most);
+  };
+}
+
+function replaceLast(written: Parts, column: string, values: ArrayLike<number>): void {
+  const write = numberWriter(written.getChildAt(written.schema.fields.findIndex(({ name }) => name === column)));
+  for (let at = 0; at < values.length; at++) write(written.numRows - values.length + at, values[at]);
+}
+
 /** A new category is copied from a row that has it, and a new number is written over its seed's. */
 function writeTable(table: Parts, features: Features, layout: Layout, seeds: Int32Array, blocks: Block[]): ArrowTable {
   const eachNew = (column: number, visit: (at: number, cell: number) => void) => {
@@ -64,10 +84,7 @@ function writeTable(table: Parts, features: Features, layout: Layout, seeds: Int
       });
     }
     const data = take(vector.data, rows);
-    if (described?.kind === 'numeric') {
-      const taken = another(vector, [data]);
-      eachNew(column, (at, cell) => taken.set(at, typedLike(taken.get(at), cell)));
-    }
+    if (described?.kind === 'numeric') eachNew(column, numberWriter(another(vector, [data])));
     return data;
   });
 
@@ -84,22 +101,17 @@ function readTable(table: Parts, names: readonly string[], name: string, roles: 
   const layout = layOut(names, { ...roles, categorical: [...(roles.categorical ?? []), ...dictionaries] }, name);
   const matrix = allocateMatrix(table.numRows, layout.readers.length);
   for (const [column, reader] of layout.readers.entries()) {
-    let row = 0;
-    for (const cell of table.getChildAt(reader.position)) {
-      matrix.data[row * matrix.columns + column] = reader.read(cell, row++);
-    }
+    const vector = table.getChildAt(reader.position);
+    const isPlain = vector.data.every(({ type, nullCount }) => nullCount === 0 && PLAIN_TYPE.test(String(type)));
+    const cells = isPlain ? vector.toArray() : [...vector];
+    for (let row = 0; row < matrix.rows; row++)
+      matrix.data[row * matrix.columns + column] = reader.read(cells[row], row);
   }
   const features = finishReading(matrix, layout, true);
   const write = (seeds: Int32Array, synthetic: Iterable<Block>) => {
     // Columns are written one at a time, so every block must be at hand.
     const blocks = Array.from(synthetic, ({ at, cells }) => ({ at, cells: { ...cells, data: cells.data.slice() } }));
     return writeTable(table, features, layout, seeds, blocks);
-  };
-  const replaceLast = (written: Parts, column: string, values: ArrayLike<unknown>) => {
-    const vector = written.getChildAt(names.indexOf(column));
-    for (let at = 0, row = written.numRows - values.length; at < values.length; at++, row++) {
-      vector.set(row, typedLike(vector.get(row), values[at]));
-    }
   };
   return { ...features, source: { typedBytes: 16 * names.length, heapBytes: 0, write, replaceLast } };
 }

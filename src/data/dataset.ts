@@ -3,8 +3,8 @@ import { checkFieldNames } from '../core/fields.js';
 import { isPlainObject } from '../core/options.js';
 import type { CellScreen } from './cells.js';
 import { type ColumnName, findColumn, type Roles } from './columns.js';
-import { asTable, type Features, type Input, readFeatures, subsetFeatures } from './features.js';
-import { encodeLabels, type Label, type LabelArray, type Labels, labelsFromCodes } from './labels.js';
+import { asTable, type Features, type Input, readFeatures, subsetFeatures, type Table } from './features.js';
+import { encodeLabels, isLabelArray, type Label, type LabelArray, type Labels, labelsFromCodes } from './labels.js';
 import { checkPerRow, checkWeights, type PerRow, pick } from './per-row.js';
 
 /** Labeled rows, as a caller gives them. In a table, `y`, `weights` and `groups` may each name a column. */
@@ -57,31 +57,45 @@ function readColumnNames(names: unknown, field: string): ColumnName[] | undefine
   return names.length > 0 ? [...names] : undefined;
 }
 
+/**
+ * The labels, weights or groups, and the column that holds them. A result gives them as an array and lists their column
+ * in `ignore`. That column is found again by its cells, so that resampling a result does not leave it empty.
+ */
+function readPerRow(
+  given: unknown,
+  field: string,
+  table?: Table,
+  ignore: readonly ColumnName[] = [],
+): { values: unknown; column?: string } {
+  if (typeof given === 'string') {
+    if (table !== undefined) return { values: table.values(findColumn(table.names, given, field)), column: given };
+    fail('INVALID_DATA', `${field} names column ${show(given)}, but only records and Arrow tables have names.`);
+  }
+  if (!isLabelArray(given)) return { values: given };
+  const holdsThem = (name: string, at: number) =>
+    ignore.includes(name) && table?.values(at).every((cell, row) => cell === given[row]);
+  return { values: given, column: table?.names.find(holdsThem) };
+}
+
 export function readObservations(data: unknown, screen?: CellScreen): Observations {
   checkFields(data);
   const { x } = data;
   if (Array.isArray(x) && x.length === 0) fail('INVALID_DATA', 'x has no rows.');
   const table = asTable(x, 'x');
-  const carried: string[] = [];
-  const [y, weights, groups] = ['y', 'weights', 'groups'].map((field) => {
-    const given = data[field];
-    if (typeof given !== 'string') return given;
-    if (table === undefined) {
-      fail('INVALID_DATA', `${field} names column ${show(given)}, but only records and Arrow tables have names.`);
-    }
-    carried.push(given);
-    return table.values(findColumn(table.names, given, field));
-  });
-  const categorical = readColumnNames(data.categorical, 'categorical');
-  const roles = { categorical, ignore: readColumnNames(data.ignore, 'ignore'), carried };
+  const [categorical, ignore] = ['categorical', 'ignore'].map((field) => readColumnNames(data[field], field));
+  const [labels, weighing, grouping] = ['y', 'weights', 'groups'].map((field) =>
+    readPerRow(data[field], field, table, ignore),
+  );
+  const [y, weights, groups] = [labels.values, weighing.values, grouping.values];
+  const carried = [labels, weighing, grouping].flatMap(({ column }) => column ?? []);
+  const roles = { categorical, ignore, carried };
   const features = readFeatures(x, 'x', screen, roles, table);
   const { rows } = features.matrix;
   if (rows === 0) fail('INVALID_DATA', 'x has no rows.');
   checkPerRow(y, 'y', rows);
   if (weights !== undefined) checkWeights(weights, rows);
   if (groups !== undefined) checkPerRow(groups, 'groups', rows);
-  const labelColumn = typeof data.y === 'string' ? data.y : undefined;
-  return { features, y, weights, groups: groups as Observations['groups'], labelColumn, roles };
+  return { features, y, weights, groups: groups as Observations['groups'], labelColumn: labels.column, roles };
 }
 
 export function readDataset(data: unknown, screen?: CellScreen): Dataset {

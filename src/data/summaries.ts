@@ -1,3 +1,4 @@
+import { sortNumbers } from '../core/sort.js';
 import type { Matrix } from './matrix.js';
 
 /** A column's cells in the chosen rows, or in all, without the missing ones. */
@@ -21,7 +22,8 @@ export function quantileOf(sorted: Float64Array, share: number): number {
 
 /** The middle of some values, which it sorts. With no values it is 0. */
 export function medianOf(values: Float64Array): number {
-  return quantileOf(values.sort(), 0.5);
+  sortNumbers(values);
+  return quantileOf(values, 0.5);
 }
 
 /** Summed as offsets from the first value, so that the mean of equal values is exactly that value. */
@@ -53,9 +55,10 @@ export function modeOf(values: Float64Array, breakTie: (tied: number) => number 
   return values[tied > 1 ? breakTie(tied) : 0];
 }
 
-/** The positions of the `amount` smallest scores, ascending. Of equal scores, the earlier wins. */
+/** The positions of the `amount` smallest finite scores, ascending. Of equal scores, the earlier wins. */
 export function smallest(scores: Float64Array, amount: number): Int32Array {
-  const sorted = scores.toSorted();
+  const sorted = scores.slice();
+  sortNumbers(sorted);
   const limit = sorted[amount - 1];
   let atLimit = amount - sorted.indexOf(limit);
   const chosen = new Int32Array(amount);

@@ -7,17 +7,24 @@ import type { Space } from './space.js';
 /** A search of a set against itself visits each pair once, so past this share of the rows it is the faster way. */
 const SELF_SEARCH_SHARE = 0.55;
 
-/** The k nearest other rows of each of the rows `of`, which are distinct and ascending, or of every row. */
+/** Past this share of the rows, searching for the rest too costs less than copying them out. */
+const GATHER_SHARE = 0.9;
+
+/** Of the lists of every row, those of the rows `of`. */
+function listsOf(all: Neighbors, k: number, of: Int32Array | undefined): Neighbors {
+  if (of === undefined) return all;
+  const shape = { rows: all.indices.length / k, columns: k };
+  return {
+    indices: pickRows({ ...shape, data: all.indices }, of).data,
+    distances: pickRows({ ...shape, data: all.distances }, of).data,
+  };
+}
+
+/** The k nearest other rows of each of the rows `of`, which ascend, or of every row. */
 export function neighborsWithin(backend: Backend, space: Space, k: number, of?: Int32Array): Neighbors {
   const { points, categories } = space;
   if (of === undefined || of.length > SELF_SEARCH_SHARE * points.rows) {
-    const all = search(backend, { rows: points, k, categories });
-    if (of === undefined || of.length === points.rows) return all;
-    const shape = { rows: points.rows, columns: k };
-    return {
-      indices: pickRows({ ...shape, data: all.indices }, of).data,
-      distances: pickRows({ ...shape, data: all.distances }, of).data,
-    };
+    return listsOf(search(backend, { rows: points, k, categories }), k, of?.length === points.rows ? undefined : of);
   }
   const { indices, distances } = search(backend, {
     rows: points,
@@ -45,10 +52,10 @@ export function neighborsAmong(
   of?: Int32Array,
 ): Neighbors {
   const { points, categories } = space;
-  const queries = of === undefined ? points : gatherRows(points, of);
-  const found = search(backend, { rows: gatherRows(points, among), queries, k, categories });
+  const few = of !== undefined && of.length < GATHER_SHARE * points.rows ? gatherRows(points, of) : undefined;
+  const found = search(backend, { rows: gatherRows(points, among), queries: few ?? points, k, categories });
   renumber(found.indices, among);
-  return found;
+  return few ? found : listsOf(found, k, of);
 }
 
 /** Replaces each position in `rows`, in place, with the row that is there. */

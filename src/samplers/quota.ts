@@ -17,7 +17,7 @@ export function weightedQuotas(total: number, weights: Float64Array, random: Ran
   const shares = weights.map((weight) => (total * weight) / sum);
   const quotas = new Int32Array(shares);
   const order = random.shuffle(sequence(weights.length));
-  const shortfalls = shares.map((_, at) => (weights[order[at]] > 0 ? quotas[order[at]] - shares[order[at]] : Infinity));
+  const shortfalls = shares.map((_, at) => (weights[order[at]] > 0 ? quotas[order[at]] - shares[order[at]] : 1));
   const extra = total - quotas.reduce((a, b) => a + b);
   for (const at of smallest(shortfalls, extra)) quotas[order[at]]++;
   return quotas;

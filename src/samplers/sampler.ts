@@ -71,6 +71,9 @@ function createSampler<Declared extends Declarations>(
   given: unknown,
 ): Sampler {
   const { method, task = 'classes' } = definition;
+  const misplaced = isPlainObject(given) && Object.keys(given).find((name) => /^(categorical|ignore$)/.test(name));
+  if (misplaced)
+    fail('INVALID_OPTION', `unknown option ${show(misplaced)}. It goes with the data: { x, y, categorical, ignore }.`);
   const options = mapMethods(readOptions(definition.options, given, runOptions), (step) => step) as Settings<Declared>;
   definition.check?.(options);
   const sampler: Sampler = Object.freeze({

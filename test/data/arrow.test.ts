@@ -59,3 +59,16 @@ test.each(Object.entries(tables))('%s of Arrow resamples as its records do, and 
 test('an empty table is refused', () => {
   expect(() => smote().resample({ x: batch(0, 4).slice(0, 0), y: 'left', ignore })).toThrow('x has no rows');
 });
+
+test('noise stops at the range of an unsigned column', () => {
+  const cells = [0, 0, 0, 0, 0, 0, 0, 0, 1, 9];
+  const x = arrow.tableFromArrays({ small: Uint8Array.from(cells), large: BigUint64Array.from(cells, BigInt) });
+  const noisy = randomOversample({ jitter: 3, target: { counts: { 1: 200 } } }).resample(
+    { x, y: cells.map(Math.sign) },
+    { seed: 1 },
+  );
+  for (const name of ['small', 'large']) {
+    const made = Array.from(noisy.x.getChild(name), Number).slice(10);
+    expect([Math.min(...made), Math.max(...made) < 100]).toEqual([0, true]);
+  }
+});

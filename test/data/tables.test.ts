@@ -107,6 +107,11 @@ describe('writing back', () => {
     expect(columns.map(({ name }) => name)).toEqual(['age', 'city', 'paid', 'spend']);
   });
 
+  test('resampling a result keeps its label column filled', () => {
+    const { x, y } = smote({ target: { counts: { yes: 9 } } }).resample(smote().resample(table));
+    expect([x.map(({ left }) => left), x.at(-1).id]).toEqual([y, null]);
+  });
+
   test('__proto__ is a column like any other', () => {
     const x = [1.5, 2, 3, 4, 5.5].map((cell) => JSON.parse(`{"__proto__": ${cell}, "constructor": "a"}`));
     const made = smote().resample({ x, y: [0, 0, 0, 1, 1] }).x[5];

@@ -66,6 +66,7 @@ test('a sampler is not changed by what happens to its options later', () => {
 });
 
 test.each([
+  [() => smote({ categorical_features: [1] }), /It goes with the data/],
   [() => chain(), /one or more samplers/],
   [() => chain(smote), /step 0 must be a sampler of classes, but got a function. Call it first/],
   [() => chain(smote(), mlsmote()), /step 1 must be a sampler of classes, but got mlsmote/],

@@ -45,6 +45,7 @@ export const svmSmote = /* @__PURE__ */ defineSampler({
       default: 0.5,
       min: 0,
       max: 1,
+      python: ['out_step'],
     }),
     c: penaltyOption,
     gamma: gammaOption,
