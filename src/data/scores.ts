@@ -109,7 +109,7 @@ export function spreadProbabilities(
     }
     return { data, rows, columns: 2 };
   }
-  if (columns !== classes.length) {
+  if (columns !== classes.length && rows > 0) {
     const sizes = `probabilities has ${count(columns, 'column')}, but there are ${classes.length} classes`;
     fail('INVALID_DATA', `${sizes}. Give a column for each.`);
   }

@@ -3,7 +3,7 @@ import { choice, type Given, readOptions, real, type Settings } from '../core/op
 import { positiveCode, readLabels } from '../data/classes.js';
 import type { LabelArray } from '../data/labels.js';
 import type { Scores } from '../data/scores.js';
-import { costRows, costsOption, readCosts } from '../weights/costs.js';
+import { alignCosts, costRows, costsOption, readCosts } from '../weights/costs.js';
 import { betaOption } from './label-metrics.js';
 import {
   type Formula,
@@ -93,8 +93,13 @@ function highest(scored: Scored, binary: Binary, formula: Formula, goal: Goal): 
 }
 
 /** Sweeps over what flagging each row would save: rows that gain stand as positives, and rows that lose as negatives. */
-function cheapest(y: LabelArray, { code, scores, weights }: Binary, scored: Scored, goal: Goal): Threshold {
-  const { labels, data, start } = costRows(readCosts(goal.costs), readLabels(y));
+function cheapest(
+  y: LabelArray,
+  { code, scores, weights }: Binary,
+  scored: Scored,
+  goal: Settings<typeof options>,
+): Threshold {
+  const { labels, data, start } = costRows(alignCosts(readCosts(goal.costs), goal.classes, 1), readLabels(y));
   if (labels.classes.length !== 2) {
     fail(
       'INVALID_DATA',

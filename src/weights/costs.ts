@@ -1,4 +1,5 @@
 import { count, fail, show } from '../core/errors.js';
+import { checkFieldNames } from '../core/fields.js';
 import { isPlainObject, structured } from '../core/options.js';
 import { classesOfColumns, isClassList, numberedClasses, recode } from '../data/classes.js';
 import { type Label, type Labels, showClasses } from '../data/labels.js';
@@ -36,8 +37,10 @@ export const costsOption = /* @__PURE__ */ structured<Costs | undefined>({
 /** Checks a square matrix, with its classes or bare, or cost vectors. */
 export function readTable(given: unknown, name: string): CostTable {
   const wrapped = isPlainObject(given) && ('values' in given || 'vectors' in given);
+  if (wrapped) checkFieldNames(given, name, ['classes', 'values', 'vectors']);
   const { classes, values, vectors }: Record<string, unknown> = wrapped ? given : { values: given };
   const perRow = vectors !== undefined;
+  if (perRow && values !== undefined) fail('INVALID_DATA', `${name} has both "values" and "vectors". Give one.`);
   const table = readScores(vectors ?? values, name, NOT_NEGATIVE);
   if (!perRow && table.rows !== table.columns) {
     const shape = `${count(table.rows, 'row')} of ${count(table.columns, 'column')}`;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import {
+  bestThreshold,
   cheapestClass,
   classCounts,
   confusionMatrix,
@@ -198,3 +199,37 @@ test.each([
   [() => costsFromCounts([100_003, 100_019, 100_043, 100_049], { integers: true }), 'would pass 2^53'],
   [() => costsFromCounts([100_000_007, 1], { integers: true }), 'would pass 2^53'],
 ])('refuses bad input: %#', (call, message) => expect(call).toThrow(message));
+
+test('bare costs follow the option "classes" in a threshold, as they do in a total', () => {
+  const y = ['ok', 'ok', 'ok', 'fraud', 'ok', 'fraud'];
+  const scores = [0.1, 0.2, 0.5, 0.3, 0.4, 0.9];
+  const costs = [
+    [0, 1],
+    [20, 0],
+  ];
+  const classes = ['ok', 'fraud'];
+  // Two false alarms are cheaper than one missed fraud.
+  expect(bestThreshold(y, scores, { positive: 'fraud', classes, costs })).toEqual({ threshold: 0.3, value: 2 });
+  expect(
+    totalCost(
+      y,
+      scores.map((score) => (score >= 0.3 ? 'fraud' : 'ok')),
+      costs,
+      { classes },
+    ),
+  ).toBe(2);
+});
+
+test('costs with a field that would go unread are refused', () => {
+  const values = [
+    [0, 1],
+    [20, 0],
+  ];
+  const y = ['ok', 'fraud'];
+  expect(() => totalCost(y, y, { labels: y, values })).toThrow('costs has an unknown field, "labels"');
+  expect(() => totalCost(y, y, { values, vectors: values })).toThrow('both "values" and "vectors"');
+});
+
+test('no rows get no decisions', () => {
+  expect(cheapestClass([], costsFromCounts([3, 2, 1]))).toEqual([]);
+});
