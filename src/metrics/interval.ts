@@ -3,7 +3,7 @@ import { flag, type Given, integer, isPlainObject, readOptions, real } from '../
 import { freshSeed, Random, seedOption } from '../core/random.js';
 import { quantileOf } from '../core/search-sorted.js';
 import { readLabels } from '../data/classes.js';
-import { isLabelArray, type LabelArray, type Labels, rowsByClass } from '../data/labels.js';
+import { isLabelArray, type LabelArray, type Labels, labelsFromCodes, rowsByClass } from '../data/labels.js';
 import { type Matrix, pickRows } from '../data/matrix.js';
 import { type PerRow, pick } from '../data/per-row.js';
 import type { Scores } from '../data/scores.js';
@@ -23,6 +23,27 @@ export interface Interval {
   readonly seed: number;
 }
 
+/** Keeping a row of every class pins one place for each, which narrows the interval unless they are few. */
+const ROWS_PER_KEPT_CLASS = 10;
+
+/**
+ * The groups that every resample must hold: the classes, unless y is continuous or has too many. Then only the positive
+ * class is kept. Scores with a column for each class need them all.
+ */
+function groupsToKeep(y: LabelArray, output: LabelArray | Scores, positive: unknown): Labels {
+  if (!y.some((label) => Number.isFinite(label) && !Number.isInteger(label))) {
+    const labels = readLabels(y);
+    const columns = isLabelArray(output)
+      ? isLabelArray(output[0])
+        ? output[0].length
+        : 1
+      : (output as Matrix).columns;
+    if (columns > 1 || labels.classes.length <= Math.max(2, y.length / ROWS_PER_KEPT_CLASS)) return labels;
+  }
+  const codes = Int32Array.from(y as ArrayLike<unknown>, (label) => Number(label === positive));
+  return labelsFromCodes(codes.includes(1) ? [0, 1] : [0], codes);
+}
+
 /** Each place draws a class and then one of its rows. A class's first place always keeps it, so none ever vanishes. */
 function resampler(labels: Labels, stratified: boolean): (random: Random) => Int32Array {
   const members = rowsByClass(labels);
@@ -40,7 +61,7 @@ function resampler(labels: Labels, stratified: boolean): (random: Random) => Int
 
 /**
  * A percentile bootstrap interval for any metric that gives a number. Options other than the bootstrap's own go to the
- * metric, and `weights` are resampled with their rows. Every resample holds every class.
+ * metric, and `weights` are resampled with their rows. Every resample holds every class, unless there are many.
  *
  * @example
  * confidenceInterval(averagePrecision, y, scores, { positive: 'fraud', seed: 7 }); // { value, low, high, seed }
@@ -67,7 +88,7 @@ export function confidenceInterval<Y extends LabelArray, Output extends LabelArr
     const value = metric(y, output, passed as Options);
     if (typeof value !== 'number') fail('INVALID_OPTION', `the metric must give a number, but gave ${show(value)}.`);
 
-    const draw = resampler(readLabels(y), stratified);
+    const draw = resampler(stratified ? readLabels(y) : groupsToKeep(y, output, passed.positive), stratified);
     const random = Random.from(seed);
     const values = Float64Array.from({ length: resamples }, (_, index) => {
       const rows = draw(random.fork('bootstrap', index));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { accuracy, confidenceInterval, f1, precision, recall, rocAuc } from '../../src/index.js';
+import { accuracy, confidenceInterval, f1, macroAbsoluteError, precision, recall, rocAuc } from '../../src/index.js';
 import { drawsFrom } from '../support/shapes.js';
 
 test('agrees with the binomial interval for a share', () => {
@@ -56,4 +56,20 @@ test('refuses what is not a metric that gives a number', () => {
   expect(() => confidenceInterval('f1', [0, 1], [0, 1])).toThrow('must be a metric');
   expect(() => confidenceInterval(f1, [0, 1], [0, 1], { average: 'none' })).toThrow('must give a number');
   expect(() => confidenceInterval(f1, [0, 1], [0, 1], { level: 95 })).toThrow('option "level"');
+});
+
+test('agrees with the binomial interval where every row has a class of its own', () => {
+  const y = Array.from({ length: 400 }, (_, row) => `person ${row}`);
+  const predicted = y.map((label, row) => (row < 80 ? 'nobody' : label));
+  const { low, high } = confidenceInterval(accuracy, y, predicted, { seed: 1 });
+  expect(Math.abs((high - low) / 2 - 1.96 * Math.sqrt((0.8 * 0.2) / 400))).toBeLessThan(0.005);
+  expect(confidenceInterval(recall, y, y, { positive: y[7], resamples: 20 })).toMatchObject({ low: 1, high: 1 });
+});
+
+test.each([0, 0.5])('agrees with the normal interval for a continuous target, at an offset of %d', (offset) => {
+  const y = Array.from({ length: 400 }, (_, row) => 37 * row + offset);
+  // The errors are 0 and 2 in turn, so their mean is 1 and their deviation 1.
+  const predicted = y.map((value, row) => value + 2 * (row % 2));
+  const { low, high } = confidenceInterval(macroAbsoluteError, y, predicted, { bins: 2, seed: 1 });
+  expect(Math.abs((high - low) / 2 - 1.96 / Math.sqrt(400))).toBeLessThan(0.012);
 });
