@@ -72,6 +72,9 @@ function encodeSmall(y: LabelArray, table: Int32Array): Labels {
 
 /** Checks class labels and encodes them. `name` is what messages call the array. */
 export function encodeLabels(y: unknown, name = 'y'): Labels {
+  if (y instanceof BigInt64Array || y instanceof BigUint64Array) {
+    fail('INVALID_LABELS', `${name} holds BigInts, which are not labels. Pass Array.from(${name}, Number).`);
+  }
   if (!isLabelArray(y)) {
     fail('INVALID_LABELS', `${name} must be an array or a typed array of labels, but got ${show(y)}.`);
   }

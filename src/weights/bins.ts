@@ -27,6 +27,22 @@ export function edgesOf(values: Float64Array, settings: Settings<typeof binOptio
   return [...new Set(Array.from({ length: bins - 1 }, (_, i) => quantileOf(marks, i + 1, bins)))];
 }
 
+/**
+ * Quantiles, but a value that fills a bin by itself keeps it: the border moves up to the next value. Otherwise a target
+ * that is mostly zeros would share their bin, since a value on a border goes above it.
+ */
+function quantileEdges(values: Float64Array, bins = 10): number[] {
+  const sorted = sortedCopy(values);
+  const marks = Array.from({ length: bins }, (_, i) => quantileOf(sorted, i, bins));
+  const edges: number[] = [];
+  for (let i = bins - 1; i > 0; i--) {
+    const mark = marks[i];
+    const next = sorted[countAtMost(sorted, mark)] ?? mark;
+    edges.push(mark > marks[i - 1] ? mark : Math.min(next, edges.at(-1) ?? next));
+  }
+  return [...new Set(edges.reverse())];
+}
+
 function sortedCopy(values: Float64Array): Float64Array {
   const sorted = values.slice();
   sortNumbers(sorted);
@@ -54,7 +70,9 @@ export function binValues(values: Float64Array, settings: Settings<typeof target
   if (settings.edges && (settings.bins ?? settings.strategy) !== undefined) {
     fail('INVALID_OPTION', 'option "edges" takes the place of "bins" and "strategy". Leave these out.');
   }
-  const edges = settings.edges ? [...settings.edges] : edgesOf(values, settings);
+  const byQuantile = settings.strategy === 'quantile';
+  const edges =
+    settings.edges?.slice() ?? (byQuantile ? quantileEdges(values, settings.bins) : edgesOf(values, settings));
   const y = new Int32Array(values.length);
   for (let row = 0; row < y.length; row++) y[row] = countAtMost(edges, values[row]);
   return { y, edges };

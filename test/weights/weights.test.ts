@@ -62,3 +62,28 @@ test.each([
   [() => binTargets([1, Number.NaN]), 'values[1] is NaN'],
   [() => binTargets([1, 2], { edges: [2, 1] }), 'ascending numbers'],
 ])('refuses bad input: %#', (call, message) => expect(call).toThrow(message));
+
+test.each([
+  [
+    [0, 0, 0, 0, 0, 0, 0, 0, 7, 9],
+    [0, 0, 0, 0, 0, 0, 0, 0, 1, 1],
+  ],
+  [
+    [0, 0, 0, 0, 0, 0, 0, 5, 7, 9],
+    [0, 0, 0, 0, 0, 0, 0, 1, 1, 1],
+  ],
+  [
+    [-9, 0, 0, 0, 0, 0, 0, 0, 0, 9],
+    [0, 1, 1, 1, 1, 1, 1, 1, 1, 2],
+  ],
+  [
+    [1, 2, 9, 9, 9, 9, 9, 9, 9, 9],
+    [0, 0, 1, 1, 1, 1, 1, 1, 1, 1],
+  ],
+])('quantile bins keep a common value apart from the rest: %j', (values, bins) => {
+  expect([...binTargets(values, { bins: 4, strategy: 'quantile' }).y]).toEqual(bins);
+});
+
+test('BigInt labels are refused with the remedy', () => {
+  expect(() => classCounts(BigInt64Array.of(0n, 1n))).toThrow('Pass Array.from(y, Number)');
+});
