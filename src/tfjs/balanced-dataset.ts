@@ -2,6 +2,7 @@ import type { Tensor } from '@tensorflow/tfjs';
 import { shardOptions } from '../batches/batches.js';
 import { batchChoiceOptions, chooseBatches } from '../batches/choose.js';
 import { fail, within } from '../core/errors.js';
+import { checkFieldNames } from '../core/fields.js';
 import { choice, type Given, readOptions, type Settings } from '../core/options.js';
 import { checkCells } from '../data/cells.js';
 import { classesOption, positiveCode, positiveOption, readLabels, recode } from '../data/classes.js';
@@ -68,8 +69,18 @@ export function balancedDataset(
     checkTf(tf);
     const settings = readOptions(options, given);
     const { worker, workers, initialEpoch } = settings;
-    const { x, y, weights } = Object(data);
+    const { x, y, weights, ignore } = Object(data);
     if (weights !== undefined) fail('INVALID_DATA', 'the data has weights, which TensorFlow.js would silently ignore.');
+    if (ignore?.length > 0) {
+      fail('INVALID_DATA', 'the data has "ignore", but every column of x would reach the model. Remove them from x.');
+    }
+    // A sampler's result may be passed whole.
+    checkFieldNames(
+      Object(data),
+      'the data',
+      ['x', 'y'],
+      ['weights', 'groups', 'categorical', 'ignore', 'origin', 'report'],
+    );
     const { matrix, rowShape } = readInputs(x);
     if (checkCells(matrix, 'x') > 0) fail('INVALID_DATA', 'x has missing cells, which would make every weight NaN.');
     checkPerRow(y, 'y', matrix.rows);

@@ -214,6 +214,8 @@ test.each([
   [() => balancedDataset(tf, { x: [[1], [2]], y: [0] }), 'y has 1 entry, but x has 2 rows'],
   [() => balancedDataset(tf, { x: [[1], [Number.NaN]], y: [0, 1] }), 'x[1] is NaN'],
   [() => balancedDataset(tf, { x: tf.tensor([[1], [Number.NaN]]), y: [0, 1] }), 'x has missing cells'],
+  [() => balancedDataset(tf, { ...train, ignore: [0] }), 'every column of x would reach the model'],
+  [() => balancedDataset(tf, { ...train, weight: [] }), 'the data has an unknown field, "weight"'],
   [() => balancedDataset(tf, { ...train, weights: [] }), 'would silently ignore'],
   [() => balancedDataset(tf, train, { batches: core.labelShuffling([0, 1], { batchSize: 2 }) }), 'made for 2 labels'],
 ])('refuses bad input: %#', (call, message) => expect(call).toThrow(message));
