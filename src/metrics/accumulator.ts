@@ -80,7 +80,7 @@ function accumulator<Output extends Label>(
       within(name, () => {
         const state = Object(other).toJSON?.() ?? other;
         if (state?.kind !== kind || state.weights === undefined) {
-          fail('INVALID_DATA', `merge takes another ${name} or its JSON, but got ${show(other)}.`);
+          fail('INVALID_DATA', `merge takes another ${name} or its parsed JSON, but got ${show(other)}.`);
         }
         return self.add(state.y, state.outputs, { weights: state.weights });
       }),
