@@ -11,6 +11,7 @@ def threaded(k):
 SEARCHES = {
     "ADASYN": {"n_neighbors": threaded(5)},
     "BorderlineSMOTE": {"k_neighbors": threaded(5), "m_neighbors": threaded(10)},
+    "SVMSMOTE": {"k_neighbors": threaded(5), "m_neighbors": threaded(10)},
 }
 
 

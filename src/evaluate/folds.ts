@@ -59,10 +59,13 @@ export function prepareFolds(learner: Learner, data: unknown, settings: Settings
       `class ${show(labels.classes[code])} has only ${count(size, 'row')}, so some of the ${folds} folds test none.`,
     );
   }
-  const at = (index: number) =>
-    times === undefined
-      ? holdOut(assignFolds(dataset, folds, run.random.fork('folds', Math.floor(index / folds))), index % folds)
-      : timeOrderedFold(times, (index + 1) / (folds + 1), (index + 2) / (folds + 1), gap);
+  const assignments: Int32Array[] = [];
+  const at = (index: number) => {
+    if (times !== undefined) return timeOrderedFold(times, (index + 1) / (folds + 1), (index + 2) / (folds + 1), gap);
+    const repeat = Math.floor(index / folds);
+    assignments[repeat] ??= assignFolds(dataset, folds, run.random.fork('folds', repeat));
+    return holdOut(assignments[repeat], index % folds);
+  };
   const kind = times !== undefined ? 'time' : groups !== undefined ? 'grouped' : 'stratified';
   return {
     dataset,

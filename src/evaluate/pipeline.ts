@@ -91,11 +91,11 @@ function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner,
     if (at === 0 && step.method === 'randomUndersample') drawn = remedied.origin?.row;
   }
   const trained = learner.train(remedied, run);
-  if (remedies.length === 0 || learner.regression) return trained;
+  const { predictor } = trained;
+  const skewed = trained.skewed || (remedies.length > 0 && !learner.regression);
   // The learner's own bag is of the remedied rows, so it cannot calibrate.
-  const { predictor, decision, facts } = trained;
   const outOfBag = drawn && scoreDropped(predictor, dataset, drawn, run);
-  return { predictor, facts, outOfBag, skewed: true, decision };
+  return { ...trained, skewed, outOfBag };
 }
 
 const options = {

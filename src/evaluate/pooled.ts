@@ -1,9 +1,8 @@
 /** What the held-out predictions of the first repeat show together. In it, no row is tested twice. */
 import type { Label } from '../data/labels.js';
-import { pick } from '../data/per-row.js';
+import { pick, positionsWhere } from '../data/per-row.js';
 import { confusionMatrix } from '../metrics/confusion-matrix.js';
 import { precisionRecallCurve, rocCurve } from '../metrics/curves.js';
-import { rowsWhere } from '../splits/parts.js';
 import type { ClassMatrix } from '../weights/costs.js';
 import type { FoldResult, Folds } from './folds.js';
 import type { Judged } from './measures.js';
@@ -20,7 +19,7 @@ export function poolResults({ dataset, folds }: Folds, results: readonly FoldRes
       place[test[i]] = i;
     }
   }
-  const test = rowsWhere(rows, (row) => foldOf[row] >= 0);
+  const test = positionsWhere(rows, (row) => foldOf[row] >= 0);
   const scores = new Float64Array(test.length * outputs).map((_, at) => {
     const row = test[Math.floor(at / outputs)];
     return results[foldOf[row]].scores[place[row] * outputs + (at % outputs)];
@@ -41,7 +40,7 @@ const RESOLUTION = 0.005;
 
 function thin(across: Float64Array, up: Float64Array): [number[], number[]] {
   let last = 0;
-  const kept = rowsWhere(across.length, (at) => {
+  const kept = positionsWhere(across.length, (at) => {
     const moved = Math.max(Math.abs(across[at] - across[last]), Math.abs(up[at] - up[last])) >= RESOLUTION;
     if (moved) last = at;
     return moved || at === 0 || at === across.length - 1;

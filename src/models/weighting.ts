@@ -3,8 +3,8 @@ import type { Settings } from '../core/options.js';
 import { classesOfColumns } from '../data/classes.js';
 import { type Dataset, subsetDataset } from '../data/dataset.js';
 import type { Label } from '../data/labels.js';
+import { positionsWhere } from '../data/per-row.js';
 import { sumOf } from '../data/scores.js';
-import { rowsWhere } from '../splits/parts.js';
 import { classWeightsOption, resolveClassWeights } from '../weights/class-weights.js';
 import { type Costs, costsOption, readCosts } from '../weights/costs.js';
 import type { Trained } from './learner.js';
@@ -36,7 +36,7 @@ export function costMatrix(costs: Costs, classes: readonly Label[]): number[][] 
 export function withoutWeightless<Rows extends Dataset>(dataset: Rows, body: (rows: Rows) => Trained): Trained {
   const { weights } = dataset;
   if (!weights?.includes(0)) return body(dataset);
-  const kept = rowsWhere(weights.length, (row) => weights[row] > 0);
+  const kept = positionsWhere(weights.length, (row) => weights[row] > 0);
   if (kept.length === 0) fail('INVALID_DATA', 'every row has weight 0. Give some a weight above 0.');
   return { ...body(subsetDataset(dataset, kept) as Rows), outOfBag: undefined };
 }

@@ -16,20 +16,15 @@ export interface Strata {
   readonly groups?: PerRow;
 }
 
-/** The rows from 0 to `rows` − 1 that pass a test. */
-export function rowsWhere(rows: number, passes: (row: number) => boolean): Int32Array {
-  const passed = new Int32Array(rows);
-  let size = 0;
-  for (let row = 0; row < rows; row++) if (passes(row)) passed[size++] = row;
-  return passed.slice(0, size);
-}
-
 /** Holds out one part, given each row's part. */
 export function holdOut(parts: Int32Array, part: number): Fold {
-  return {
-    train: rowsWhere(parts.length, (row) => parts[row] !== part),
-    test: rowsWhere(parts.length, (row) => parts[row] === part),
-  };
+  const [train, test] = [new Int32Array(parts.length), new Int32Array(parts.length)];
+  let held = 0;
+  for (let row = 0; row < parts.length; row++) {
+    if (parts[row] === part) test[held++] = row;
+    else train[row - held] = row;
+  }
+  return { train: train.subarray(0, parts.length - held), test: test.slice(0, held) };
 }
 
 function checkEnough(available: number, unit: string, parts: number): void {

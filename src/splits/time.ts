@@ -1,5 +1,6 @@
 import { fail, show } from '../core/errors.js';
-import { type Fold, rowsWhere } from './parts.js';
+import { positionsWhere } from '../data/per-row.js';
+import type { Fold } from './parts.js';
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
 
@@ -31,8 +32,8 @@ export function timeOrderedFold(times: Float64Array, from: number, to: number, g
   const start = sorted[first];
   const end = sorted[Math.round(to * rows)] ?? Infinity;
   const trainEnd = sorted[sorted.indexOf(start) - gap] ?? -Infinity;
-  const train = rowsWhere(rows, (row) => times[row] < trainEnd);
-  const test = rowsWhere(rows, (row) => times[row] >= start && times[row] < end);
+  const train = positionsWhere(rows, (row) => times[row] < trainEnd);
+  const test = positionsWhere(rows, (row) => times[row] >= start && times[row] < end);
   if (train.length === 0 || test.length === 0) {
     const remedy = gap > 0 ? 'Use fewer folds or a smaller gap' : 'The data has too few distinct times for this split';
     fail('INVALID_DATA', `splitting by time leaves no rows to ${train.length === 0 ? 'train' : 'test'} on. ${remedy}.`);

@@ -1,8 +1,9 @@
+import { sortNumbers } from '../../core/sort.js';
 import type { Column, ColumnName } from '../../data/columns.js';
 import type { Dataset } from '../../data/dataset.js';
-import { asFloat64 } from '../../data/matrix.js';
-import { pick } from '../../data/per-row.js';
+import { gatherRows } from '../../data/matrix.js';
 import { columnOf } from '../../data/scores.js';
+import { presentCells } from '../../data/summaries.js';
 import { strengthMeter } from './strength.js';
 
 export interface ColumnSummary {
@@ -45,15 +46,16 @@ function identifies(
 }
 
 export function summarizeColumns({ features, labels }: Dataset, sample: Int32Array): ColumnSummary[] {
-  const matrix = asFloat64(features.matrix);
+  const { matrix } = features;
+  const sampled = gatherRows(matrix, sample);
   const measure = strengthMeter(labels, sample);
   return features.columns.map((column, at) => {
-    const values = columnOf(matrix, at);
-    const present = values.filter((value) => !Number.isNaN(value));
-    const sorted = present.slice().sort();
+    const present = presentCells(matrix, at);
+    const sorted = present.slice();
+    sortNumbers(sorted);
     const distinct = sorted.reduce((sum, value, place) => sum + Number(value !== sorted[place - 1]), 0);
-    const missing = values.length - present.length;
-    const strength = measure?.(pick(values, sample), column.kind === 'categorical');
+    const missing = matrix.rows - present.length;
+    const strength = measure?.(columnOf(sampled, at), column.kind === 'categorical');
     const leaks = strength !== undefined && (strength.auc >= LEAKING_AUC || strength.giveaway >= LEAKING_SHARE);
     const constant = distinct + Number(missing > 0) === 1;
     const suspect = constant ? 'constant' : (identifies(column, present, sorted, distinct) ?? (leaks ? 'leak' : null));

@@ -7,8 +7,7 @@
  */
 import type { Backend } from '../../backend/backend.js';
 import { type Dual, optimizeBlock, type Points, rbfSums } from '../../backend/rbf.js';
-import { pick } from '../../data/per-row.js';
-import { rowsWhere } from '../../splits/parts.js';
+import { pick, positionsWhere } from '../../data/per-row.js';
 import { pickPoints } from './points.js';
 
 const BLOCK_ROWS = 512;
@@ -49,7 +48,7 @@ function partOf({ points, lower, upper, coefficients, slopes }: Dual, rows: Int3
 
 /** Each query's kernel sum over those of `points` whose coefficient is not 0. */
 export function sumsOver(backend: Backend, points: Points, coefficients: Float64Array, queries: Points): Float64Array {
-  const used = rowsWhere(points.rows, (row) => coefficients[row] !== 0);
+  const used = positionsWhere(points.rows, (row) => coefficients[row] !== 0);
   return rbfSums(backend, pickPoints(points, used), new Float32Array(pick(coefficients, used)), queries);
 }
 
@@ -114,13 +113,13 @@ function descend(backend: Backend, dual: Dual, tolerance: number, budget: Budget
     const inPlay = (row: number) =>
       (slopes[row] >= lowest && coefficients[row] < upper[row]) ||
       (slopes[row] <= highest && coefficients[row] > lower[row]);
-    const active = rowsWhere(points.rows, inPlay);
+    const active = positionsWhere(points.rows, inPlay);
     if (points.rows < 2 * BLOCK_ROWS || active.length > points.rows / 2) {
       budget.blocks--;
       carried = stepBlock(backend, dual, carried, Math.max(tolerance / 2, gap * BLOCK_GAP));
       continue;
     }
-    const resting = rowsWhere(points.rows, (row) => !inPlay(row));
+    const resting = positionsWhere(points.rows, (row) => !inPlay(row));
     const part = partOf(dual, active);
     descend(backend, part, tolerance, budget);
     const sums = sumsOver(backend, part.points, adopt(dual, active, part), pickPoints(points, resting));

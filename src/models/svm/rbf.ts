@@ -2,8 +2,7 @@ import type { Points } from '../../backend/rbf.js';
 import type { Run } from '../../backend/run.js';
 import type { Dataset } from '../../data/dataset.js';
 import { gatherRows } from '../../data/matrix.js';
-import { pick } from '../../data/per-row.js';
-import { rowsWhere } from '../../splits/parts.js';
+import { pick, positionsWhere } from '../../data/per-row.js';
 import { columnsOf } from '../columns.js';
 import { countMargins } from '../margins.js';
 import type { Predictor } from '../predictor.js';
@@ -42,7 +41,7 @@ export function separate({ points, codes }: RbfRows, code: number, penalties: Fl
   };
   const { bias, converged } = solveDual(run.backend, dual, TOLERANCE);
   if (!converged) run.note('the SVM was stopped before it converged. A smaller c converges sooner.');
-  const support = rowsWhere(points.rows, (row) => dual.coefficients[row] !== 0);
+  const support = positionsWhere(points.rows, (row) => dual.coefficients[row] !== 0);
   return { bias, support, coefficients: new Float32Array(pick(dual.coefficients, support)) };
 }
 

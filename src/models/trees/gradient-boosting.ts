@@ -8,9 +8,9 @@ import type { Random } from '../../core/random.js';
 import { subsetDataset } from '../../data/dataset.js';
 import { labelsFromCodes, rowsByClass } from '../../data/labels.js';
 import { asFloat64 } from '../../data/matrix.js';
-import { pick } from '../../data/per-row.js';
+import { pick, positionsWhere } from '../../data/per-row.js';
 import { advance } from '../../pool/spread.js';
-import { holdOutShare, rowsWhere } from '../../splits/parts.js';
+import { holdOutShare } from '../../splits/parts.js';
 import { type Ground, withGround } from '../../trees/binning.js';
 import { countNodes, packTrees, type Tree, treeOf } from '../../trees/tree.js';
 import { defineLearner, type Learner, type LearnerFactory, type Trained } from '../learner.js';
@@ -138,7 +138,7 @@ function refitSteps(
 }
 
 function drawRows(rows: number, share: number, random: Random): Int32Array | undefined {
-  const drawn = share === 1 ? undefined : rowsWhere(rows, () => random.uniform() < share);
+  const drawn = share === 1 ? undefined : positionsWhere(rows, () => random.uniform() < share);
   return drawn?.length ? drawn : undefined;
 }
 
