@@ -67,6 +67,14 @@ function runSection(name: string, section: Section): void {
         ...effort,
       }),
     python: (peer, source) => measure(source, python !== undefined, pythonCommand, peer),
+    process(program, args) {
+      const path = program === 'node' ? process.execPath : python;
+      whole &&= path !== undefined;
+      if (path === undefined) return undefined;
+      const start = performance.now();
+      const output = execFileSync(path, args, { encoding: 'utf8', env: peerEnvironment() });
+      return { seconds: (performance.now() - start) / 1000, peakBytes: Number(output.trim().split('\n').at(-1)) };
+    },
   };
 
   const rows: string[][] = [];

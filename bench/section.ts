@@ -43,6 +43,8 @@ export interface Bench {
   /** Times one of the section's `tasks`. */
   node(task: string, source: Source, backend?: 'native' | 'wasm', effort?: Effort): Measurement | undefined;
   python(peer: PythonCall, source: Source): Measurement | undefined;
+  /** Times a whole process, once. The last line that it prints is its peak memory in bytes. */
+  process(program: 'node' | 'python', args: readonly string[]): Measurement | undefined;
 }
 
 /** One table of the docs. It is the default export of a file in bench/sections, whose name it takes. */

@@ -1,21 +1,25 @@
 /**
- * Balances 200,000 US flights by how late they arrived. The data is from the Bureau of Transportation Statistics, by
- * way of vega-datasets.
+ * Runs the command line on 10,000 real bird strikes, of which few end in substantial damage or worse. The data is from
+ * the FAA's Wildlife Strike Database, by way of vega-datasets.
  */
-import { readFileSync } from 'node:fs';
-import { backendInfo, smote } from 'counterweight';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 
-const file = new URL('../data/flights-200k.json', import.meta.resolve('vega-datasets'));
-const flights: { delay: number; distance: number; time: number }[] = JSON.parse(readFileSync(file, 'utf8'));
+const cwd = fileURLToPath(new URL('../demo/', import.meta.url));
+const cli = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+mkdirSync(cwd, { recursive: true });
+copyFileSync(new URL('../data/birdstrikes.csv', import.meta.resolve('vega-datasets')), `${cwd}birdstrikes.csv`);
 
-const x = flights.map(({ distance, time }) => [distance, time]);
-const y = flights.map(({ delay }) => (delay < 15 ? 'on time' : delay < 120 ? 'late' : 'two hours late'));
+function counterweight(...args: string[]): void {
+  console.log(`\n$ counterweight ${args.map((word) => (word.includes(' ') ? `'${word}'` : word)).join(' ')}\n`);
+  execFileSync(process.execPath, [cli, ...args], { cwd, stdio: 'inherit' });
+}
 
-const start = performance.now();
-const { report } = smote().resample({ x, y }, { seed: 7 });
-const elapsed = performance.now() - start;
+// The costs are known only after the damage is.
+const ignored = ['Flight Date', 'Cost Other', 'Cost Repair', 'Cost Total $'];
+const table = ['birdstrikes.csv', '--label', 'Effect Amount of damage', '--ignore', ignored.join(), '--seed', '7'];
 
-console.table(Object.fromEntries(report.classes.map(({ label, ...sizes }) => [label, sizes])));
-const { name, simd, threads, nativeError } = backendInfo();
-console.log(`SMOTE took ${elapsed.toFixed(0)} ms on the ${name} backend (${simd}, threads: ${threads}).`);
-if (nativeError !== undefined) console.log(`The addon did not load: ${nativeError}.`);
+counterweight('resample', ...table, '--method', 'smote', '--out', 'balanced.csv');
+counterweight('inspect', ...table, '--html', 'report.html');
+console.log(`\nOpen ${cwd}report.html in a browser.`);

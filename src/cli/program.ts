@@ -2,7 +2,14 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { CounterweightError } from '../core/errors.js';
 import { temporaries } from '../io/atomic.js';
+import { compare } from './commands/compare.js';
+import { evaluate } from './commands/evaluate.js';
+import { inspect } from './commands/inspect.js';
+import { predict } from './commands/predict.js';
+import { resample } from './commands/resample.js';
+import { train } from './commands/train.js';
 import { inFlagTerms } from './flags.js';
+import { addTableCommand } from './table-command.js';
 import { print, send, terminal } from './terminal.js';
 
 /** Each adds one command to the program. */
@@ -21,6 +28,7 @@ const program = new Command('counterweight')
     writeErr: (text) => send({ stream: 'stderr', text: text.replace(/^error:/, 'counterweight:') }),
   })
   .exitOverride();
+for (const command of [inspect, resample, compare, train, predict, evaluate]) addTableCommand(program, command);
 for (const add of commands) add(program);
 
 try {

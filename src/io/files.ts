@@ -149,12 +149,12 @@ export class TableFiles {
   }
 
   /** Gives what `visit` makes of each batch of rows. Its errors, too, come to name the file. */
-  async *scan<Made>(stage: string, visit: (batch: SheetBatch) => Made, onProgress?: OnProgress): AsyncGenerator<Made> {
+  async *scan<Made>(visit: (batch: SheetBatch) => Made, onProgress?: OnProgress): AsyncGenerator<Made> {
     const parts = this.parts.filter(({ size }) => size > 0);
     const total = parts.reduce((sum, { size }) => sum + size, 0);
     let before = 0;
     for (const part of parts) {
-      const onBytes = (bytes: number) => onProgress?.({ stage, done: before + bytes, total });
+      const onBytes = (bytes: number) => onProgress?.({ stage: 'Reading', done: before + bytes, total });
       try {
         for await (const batch of this.readPart(part, part === parts[0], onBytes)) {
           if (batch.rows.length === 0) continue;

@@ -8,14 +8,14 @@ import { type Schema, Survey } from '../data/text/survey.js';
 import { FileTable } from '../data/text/table.js';
 import { fileOptions, type OnProgress, type Paths, TableFiles } from './files.js';
 import type { SheetBatch } from './formats/format.js';
-import { dataOf, type FileRoles, positionOf, roleOptions } from './roles.js';
+import { columnNamed, dataOf, type FileRoles, roleOptions } from './roles.js';
 
 export type ReadOptions = Given<typeof fileOptions> & { readonly onProgress?: OnProgress };
 
 export type ReadDataOptions = ReadOptions & Given<typeof roleOptions>;
 
 function labelPosition({ names, dialect }: Sheet, label?: string): number {
-  if (label !== undefined) return positionOf(names, label, 'label');
+  if (label !== undefined) return names.indexOf(columnNamed(names, label, 'option "label" names'));
   if (dialect !== undefined && dialect.header === undefined) return names.length - 1;
   return fail(
     'INVALID_OPTION',
@@ -25,6 +25,7 @@ function labelPosition({ names, dialect }: Sheet, label?: string): number {
 
 export interface Surveyed {
   readonly schema: Schema;
+  readonly rows: number;
   /** The position of the label's column, or −1 without `roles`. */
   readonly label: number;
 }
@@ -52,12 +53,12 @@ export async function surveyFiles(
     });
     visit(rows, labels);
   };
-  for await (const _ of files.scan('Reading', add, onProgress));
+  for await (const _ of files.scan(add, onProgress));
   const schema = survey.finish(files.sheet);
   const { name, doubt, caseInDoubt } = schema.columns[label] ?? {};
   if (caseInDoubt)
     fail('INVALID_LABELS', `the label column ${show(name)} ${doubt}, or rename one if they are two classes.`);
-  return { schema, label };
+  return { schema, rows: survey.rows, label };
 }
 
 /** Holds every row. */

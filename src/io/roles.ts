@@ -32,21 +32,22 @@ export type FileRoles = Settings<typeof roleOptions>;
 
 const fold = (name: string) => name.trim().normalize().toLowerCase();
 
-/** The position of a column, given its name, that name in another letter case, or its number from 1. */
-export function positionOf(names: readonly string[], wanted: string, option: string): number {
+/** Finds a column by its name, that name in another letter case, or its number from 1. `asker` begins the refusal. */
+export function columnNamed(names: readonly string[], wanted: string, asker: string): string {
+  if (names.includes(wanted)) return wanted;
   const alike = names.filter((name) => fold(name) === fold(wanted));
-  if (names.includes(wanted) || alike.length === 1) return names.indexOf(alike.length === 1 ? alike[0] : wanted);
+  if (alike.length === 1) return alike[0];
   const numbered = /^\d+$/.test(wanted);
-  if (numbered && names[Number(wanted) - 1] !== undefined) return Number(wanted) - 1;
+  if (numbered && names[Number(wanted) - 1] !== undefined) return names[Number(wanted) - 1];
   const likely = numbered ? undefined : nearMissOf(wanted, names);
   const known = numbered ? `numbered from 1 to ${names.length}` : showClasses(names);
   const hint = likely === undefined ? `The columns are ${known}.` : `Did you mean ${show(likely)}?`;
-  return fail('INVALID_DATA', `option "${option}" names ${show(wanted)}, but there is no such column. ${hint}`);
+  return fail('INVALID_DATA', `${asker} ${show(wanted)}, but the table has no such column. ${hint}`);
 }
 
 /** The data of a file for any method, with its columns named as the file names them. */
 export function dataOf(x: FileTable, label: number, roles: FileRoles): Data<FileTable, string> {
-  const nameOf = (option: string) => (wanted: string) => x.names[positionOf(x.names, wanted, option)];
+  const nameOf = (option: string) => (wanted: string) => columnNamed(x.names, wanted, `option "${option}" names`);
   // A name may hold a comma, but otherwise one divides a list, as on a command line.
   const listed = (option: 'ignore' | 'categorical') =>
     roles[option].flatMap((item) => (x.names.includes(item) ? item : item.split(','))).map(nameOf(option));

@@ -2,7 +2,8 @@ import { fail, show } from '../core/errors.js';
 import { choice, type Given, readOptions } from '../core/options.js';
 import type { Schema } from '../data/text/survey.js';
 import { FileTable } from '../data/text/table.js';
-import { writeAtomically } from './atomic.js';
+import { checkOutput, writeAtomically } from './atomic.js';
+import { listParts, type Paths } from './files.js';
 import type { RowBatches } from './formats/format.js';
 import { formatOfName, formats } from './formats/formats.js';
 
@@ -14,10 +15,16 @@ export const writeOptions = {
 
 export type WriteOptions = Given<typeof writeOptions>;
 
-const BATCH_ROWS = 1000;
+export const BATCH_ROWS = 1000;
 
 export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += BATCH_ROWS) yield items.slice(start, start + BATCH_ROWS);
+}
+
+/** Refuses a bad place for a table before the work is done. */
+export async function checkTableOutput(path: string, inputs: Paths): Promise<void> {
+  formatOfName(path);
+  checkOutput(path, await listParts(inputs));
 }
 
 export async function writeRows(

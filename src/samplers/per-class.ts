@@ -25,7 +25,7 @@ export function className({ labels }: Dataset, code: number): string {
   return `class ${show(labels.classes[code])}`;
 }
 
-function jobFor(dataset: Dataset, run: Run, code: number, rows: Int32Array, amount: number): ClassJob {
+export function jobFor(dataset: Dataset, run: Run, code: number, rows: Int32Array, amount: number): ClassJob {
   return { code, name: className(dataset, code), rows, amount, random: run.random.fork('class', code) };
 }
 

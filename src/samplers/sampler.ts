@@ -53,7 +53,7 @@ export interface SamplerFactory<Declared extends Declarations> {
   readonly definition: SamplerDefinition<Declared>;
 }
 
-export function checkClasses({ labels: { classes } }: Dataset): void {
+export function checkClasses({ labels: { classes } }: { labels: Pick<Dataset['labels'], 'classes'> }): void {
   if (classes.length > 1) return;
   fail('INVALID_LABELS', `every label is ${show(classes[0])}, but resampling needs at least two classes.`);
 }

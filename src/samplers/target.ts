@@ -11,11 +11,13 @@ export type Target = { readonly ratio?: number } | { readonly counts: Counts };
 /** Whether a sampler adds rows or removes them. */
 export type Direction = 'over' | 'under';
 
+type Sizes = Pick<Labels, 'classes' | 'counts'>;
+
 function entriesOf(counts: Counts): [Label, number][] {
   return counts instanceof Map ? [...counts] : Object.entries(counts);
 }
 
-const fields = {
+export const targetFields = {
   ratio: real({ about: 'The size of each smaller class against the larger.', above: 0, max: 1 }),
   counts: structured<Counts | undefined>({
     about: 'The final size of each class named.',
@@ -33,7 +35,7 @@ export const targetOption = structured<Target>({
   python: ['sampling_strategy', 'ratio', 'counts'],
   accepts(value) {
     if (!isPlainObject(value)) return false;
-    const { ratio, counts } = readOptions(fields, value);
+    const { ratio, counts } = readOptions(targetFields, value);
     return ratio === undefined || counts === undefined;
   },
 });
@@ -44,7 +46,7 @@ function roundSize(size: number): number {
 }
 
 /** Looks up the class that an option names. */
-export function classFinder({ classes }: Labels, option: string): (label: Label) => number {
+export function classFinder({ classes }: Sizes, option: string): (label: Label) => number {
   // An object's keys are strings whatever the labels' type, and labels of one type have distinct spellings.
   const codes = new Map(classes.map((label, code) => [String(label), code]));
   return (label) =>
@@ -58,7 +60,7 @@ export function smallestSize(counts: Int32Array): number {
 }
 
 /** In a fold, a count shrinks with the rows, and never past what the class has. */
-function namedSizes(counts: Counts, labels: Labels, direction: Direction, share?: number): number[] {
+function namedSizes(counts: Counts, labels: Sizes, direction: Direction, share?: number): number[] {
   const sizes = Array.from(labels.counts);
   const codeOf = classFinder(labels, 'target.counts');
   for (const [label, size] of entriesOf(counts)) {
@@ -80,7 +82,7 @@ function namedSizes(counts: Counts, labels: Labels, direction: Direction, share?
 }
 
 /** The final size of each class. One with no rows, as a fold may have, stays empty and sets no ratio. */
-export function targetSizes(target: Target, labels: Labels, direction: Direction, share?: number): number[] {
+export function targetSizes(target: Target, labels: Sizes, direction: Direction, share?: number): number[] {
   const { ratio = 1, counts } = target as { ratio?: number; counts?: Counts };
   if (counts !== undefined) return namedSizes(counts, labels, direction, share);
   const sizes = Array.from(labels.counts);

@@ -6,7 +6,7 @@ import type { Label } from '../labels.js';
 import { allocateMatrix } from '../matrix.js';
 import { type Block, finishReading } from '../source.js';
 import { placeholderName } from './dialect.js';
-import { rowSpeller } from './new-rows.js';
+import { rowMaker, rowSpeller, spellLike } from './new-rows.js';
 import { readNumeral } from './numerals.js';
 import type { FileColumn } from './profile.js';
 import { type Row, textOf } from './sheet.js';
@@ -25,6 +25,17 @@ export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<
   const text = textOf(cell).trim();
   if (text === '' || marks.has(text)) return null;
   return column.type === 'boolean' ? text.toLowerCase() === 'true' : text.normalize();
+}
+
+/** Writes a sampler's new targets into the rows that it has just made. */
+function replaceLast({ schema, names, rows }: FileTable, column: string, values: ArrayLike<Label>): void {
+  const [position, makeRow] = [names.indexOf(column), rowMaker(schema)];
+  for (let at = 0, row = rows.length - values.length; at < values.length; at++, row++) {
+    const cells = schema.sheet.cellsOf(rows[row]);
+    const described = schema.columns[position];
+    const value = described.type === 'integer' ? Math.round(values[at] as number) : values[at];
+    (rows as Row[])[row] = makeRow(cells.with(position, spellLike(cells[position], value, described)));
+  }
 }
 
 /** The rows of a file as they were typed, with the type of each column. Every method takes one as `x`. */
@@ -111,6 +122,7 @@ export class FileTable implements Table {
     const spell = rowSpeller(this.schema, this.rows, layout, features);
     const write = (seeds: Int32Array, synthetic: Iterable<Block>) =>
       new FileTable(this.schema, spell(seeds, synthetic));
-    return { ...features, columns: described, source: { typedBytes: 0, heapBytes: 20 * names.length + 32, write } };
+    const source = { typedBytes: 0, heapBytes: 20 * names.length + 32, write, replaceLast };
+    return { ...features, columns: described, source };
   }
 }

@@ -40,9 +40,13 @@ export function chooseSeeds({ rows, amount, random }: ClassJob, weights?: Float6
 }
 
 /** For each new row, one of its seed's k `neighbors` and a uniform step toward it. */
-export function drawBlends({ amount, random }: ClassJob, { rows, quotas }: Seeds, neighbors: Int32Array): Origin {
+export function drawBlends(
+  { amount, random }: ClassJob,
+  { rows, quotas }: Omit<Seeds, 'positions'>,
+  neighbors: Int32Array,
+  draws = random.fork('blends'),
+): Origin {
   const k = neighbors.length / rows.length;
-  const draws = random.fork('blends');
   const { row, neighbor, step } = allocateOrigin(amount);
   for (let seed = 0, at = 0; seed < rows.length; seed++) {
     for (const end = at + quotas[seed]; at < end; at++) {
@@ -104,12 +108,32 @@ export function classNeighbors(features: Features, job: ClassJob, seeds: Seeds, 
   return renumber(neighborsWithin(run.backend, space, k, seeds.positions).indices, job.rows);
 }
 
-/** SMOTE on one class. It reads no row outside the class. */
-export function smoteClass(features: Features, job: ClassJob, how: Smoting, run: Run): NewRows {
-  if (job.rows.length === 1) return copyLoneRow(job, run);
+/** SMOTE on one class, in pieces of about `size` new rows, whose size changes no draw. It reads no row outside the class. */
+export function* smotePieces(
+  features: Features,
+  job: ClassJob,
+  how: Smoting,
+  run: Run,
+  size: number,
+): Generator<NewRows> {
+  if (job.rows.length === 1) return yield copyLoneRow(job, run);
   const seeds = chooseSeeds(job, how.weights);
   const neighbors = classNeighbors(features, job, seeds, how, run);
-  return { ...drawBlends(job, seeds, neighbors), votes: voteOnCategories(features, seeds.rows, neighbors, job.random) };
+  const votes = voteOnCategories(features, seeds.rows, neighbors, job.random);
+  const k = neighbors.length / seeds.rows.length;
+  const draws = job.random.fork('blends');
+  for (let start = 0, end = 0; start < seeds.rows.length; start = end) {
+    let amount = 0;
+    while (end < seeds.rows.length && amount < size) amount += seeds.quotas[end++];
+    const some = { rows: seeds.rows.subarray(start, end), quotas: seeds.quotas.subarray(start, end) };
+    yield { ...drawBlends({ ...job, amount }, some, neighbors.subarray(start * k, end * k), draws), votes };
+  }
+}
+
+/** SMOTE on one class, all at once. */
+export function smoteClass(features: Features, job: ClassJob, how: Smoting, run: Run): NewRows {
+  const [whole] = smotePieces(features, job, how, run, Infinity);
+  return whole;
 }
 
 /** Plain SMOTE, with a note, for a class in which a variant `found` nothing to work on. */

@@ -1,0 +1,80 @@
+import { readOptions } from '../../core/options.js';
+import type { Label } from '../../data/labels.js';
+import type { Row } from '../../data/text/sheet.js';
+import { FileTable } from '../../data/text/table.js';
+import { addColumns } from '../../io/added-columns.js';
+import { fileOptions, TableFiles } from '../../io/files.js';
+import { surveyFiles } from '../../io/read.js';
+import { checkTableOutput, writeOptions, writeRows } from '../../io/write.js';
+import type { Model } from '../../models/model.js';
+import { whole } from '../../report/grids.js';
+import { addFlags, readFlags } from '../flags.js';
+import { namedFor, readModel } from '../model-file.js';
+import type { TableCommand } from '../table-command.js';
+import { onProgress } from '../terminal.js';
+import { gridText, paragraphs, wrote } from '../text.js';
+
+/** Rows are scored this many at a time, so that a file of any size fits. */
+const SCORED_TOGETHER = 20_000;
+
+function columnsFor({ classes }: Model) {
+  const kind = typeof classes[0];
+  const type = kind === 'string' ? 'text' : kind === 'boolean' ? kind : kind === 'number' ? 'integer' : 'number';
+  const probabilities = classes.map((label) => ({ name: `probability_${label}`, type: 'number' }) as const);
+  return [{ name: 'prediction', type } as const, ...probabilities];
+}
+
+export const predict: TableCommand = {
+  name: 'predict',
+  about: "Writes a table with a model's prediction and probabilities added to each row.",
+  examples: ['customers.csv --model model.json --out scored.csv', '--model model.json --format jsonl < customers.csv'],
+  roles: {},
+  flags(command) {
+    command
+      .requiredOption('--model <file>', 'A model that train wrote.')
+      .option('-o, --out <file>', 'Where to write the table. "-" is standard output.', '-');
+    addFlags(command, writeOptions, 'Options:');
+  },
+  async run({ paths, flags, run, show }) {
+    const { out = '-' } = flags;
+    const { model } = await readModel(flags.model as string);
+    await checkTableOutput(out, paths);
+    const { classes } = model;
+    const tally = new Map<Label, number>(classes.map((label) => [label, 0]));
+    let done = 0;
+    const settings = readOptions(fileOptions, readFlags(fileOptions, flags));
+    const known = model.columns.map(({ name }) => `${name}`);
+    await TableFiles.use(paths, settings, known, async (files) => {
+      const { schema, rows: total } = await surveyFiles(files, undefined, () => {}, onProgress);
+      const added = addColumns(schema, columnsFor(model));
+      const score = (rows: Row[]) => {
+        const x = namedFor(model, new FileTable(schema, rows));
+        const predicted = model.predict(x, run);
+        const { data } = classes.length > 0 ? model.predictProbabilities(x, run) : { data: [] };
+        for (const label of classes.length > 0 ? predicted : []) tally.set(label, (tally.get(label) ?? 0) + 1);
+        done += rows.length;
+        onProgress({ stage: 'Predicting', done, total });
+        return rows.map((row, at) =>
+          added.extend(row, [predicted[at], ...data.slice(at * classes.length, (at + 1) * classes.length)]),
+        );
+      };
+      // Any fault of the columns shows before a header is written.
+      score([]);
+      async function* batches() {
+        let waiting: Row[] = [];
+        for await (const rows of files.scan((batch) => batch.rows)) {
+          waiting = waiting.concat(rows);
+          if (waiting.length >= SCORED_TOGETHER) yield score(waiting.splice(0));
+        }
+        yield score(waiting);
+      }
+      await writeRows(out, added.schema, batches(), readFlags(writeOptions, flags));
+    });
+    const predicted = Array.from(tally, ([label, rows]) => ({ label, rows }));
+    const grid = {
+      header: ['Prediction', 'Rows'],
+      rows: predicted.map(({ label, rows }) => [`${label}`, whole(rows)]),
+    };
+    show({ rows: done, predicted }, () => paragraphs(classes.length > 0 && gridText(grid), `${wrote(done, out)}.`));
+  },
+};
