@@ -49,19 +49,43 @@ function growVoter(
   rows: Weighted,
   settings: AdaSettings,
   bag: Bag,
-  guesses: Float64Array,
+  guesses: Int32Array,
   run: Run,
 ): Tree {
   const outputs = countOutputs(rows.labels.classes.length);
   const [{ tree, shares, leaves }] = growClassTrees(ground, rows.labels, limitsOf(settings, ground.x.columns), [bag]);
   const voter = { ...tree, leaves: votesOf(tree.leaves, outputs) };
   if (bag.rows === undefined) {
-    const votes = votesOf(shares, outputs);
+    const votes = new Int32Array(votesOf(shares, outputs));
     for (let row = 0; row < leaves.length; row++) guesses[row] = votes[leaves[row]];
   } else {
-    addLeaves(run.backend, packTrees([voter], 1, 1), ground.x, guesses.fill(0));
+    const votes = new Float64Array(guesses.length);
+    addLeaves(run.backend, packTrees([voter], 1, 1), ground.x, votes);
+    guesses.set(votes);
   }
   return voter;
+}
+
+/** 1 where two class codes differ. A comparison would be a branch that no processor foresees. */
+function differ(a: number, b: number): number {
+  return (0 - (a ^ b)) >>> 31;
+}
+
+function tally(guesses: Int32Array, codes: Int32Array, weights: Float64Array): { wrong: number; total: number } {
+  let wrong = 0;
+  let total = 0;
+  for (let row = 0; row < codes.length; row++) {
+    wrong += weights[row] * differ(guesses[row], codes[row]);
+    total += weights[row];
+  }
+  return { wrong, total };
+}
+
+/** Multiplies each weight by the first factor where the guess is right, and by the second where it is wrong. */
+function rescale(guesses: Int32Array, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
+  for (let row = 0; row < codes.length; row++) {
+    weights[row] = weights[row] * factors[differ(guesses[row], codes[row])] + LEAST_WEIGHT;
+  }
 }
 
 /** The voters, each with its say. */
@@ -78,16 +102,12 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
     rows: drawn,
     weights: drawn ? pick(weights, drawn).map((weight, at) => weight / chances[codes[drawn[at]]]) : weights,
   });
-  const guesses = new Float64Array(codes.length);
+  const guesses = new Int32Array(codes.length);
   const voters: [Tree, number][] = [];
   for (let attempt = 0, failures = 0; voters.length < settings.rounds; attempt++) {
     const random = run.random.fork('round', attempt);
     const voter = growVoter(ground, rows, settings, { ...bagOf(draw?.(random)), random }, guesses, run);
-    let [wrong, total] = [0, 0];
-    for (let row = 0; row < codes.length; row++) {
-      wrong += weights[row] * +(guesses[row] !== codes[row]);
-      total += weights[row];
-    }
+    const { wrong, total } = tally(guesses, codes, weights);
     const error = Math.max(wrong / total, LEAST_ERROR);
     const say = settings.learningRate * Math.log((rivals * (1 - error)) / error);
     if (!(say > LEAST_ERROR * settings.learningRate)) {
@@ -102,10 +122,7 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
     if (wrong === 0) break;
     const raise = Math.exp(say);
     const scale = codes.length / (total - wrong + wrong * raise);
-    const factors = Float64Array.of(scale, scale * raise);
-    for (let row = 0; row < codes.length; row++) {
-      weights[row] = weights[row] * factors[+(guesses[row] !== codes[row])] + LEAST_WEIGHT;
-    }
+    rescale(guesses, codes, weights, Float64Array.of(scale, scale * raise));
   }
   return voters;
 }
