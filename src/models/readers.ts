@@ -7,7 +7,7 @@ import { readRbf } from './svm/predictor.js';
 import { readTrees } from './trees/read.js';
 
 /** The reader of each kind of predictor. A kind, once released, stays for good. */
-const readers: Readonly<Record<string, PredictorReader>> = {
+export const readers: Readonly<Record<string, PredictorReader>> = {
   average: readAverage,
   linear: readLinear,
   rbf: readRbf,
