@@ -43,7 +43,7 @@ const steps = {
   prebuilds: {
     inputs: ['native', 'binding.gyp', 'scripts/prebuild.js'],
     output: 'prebuilds/linux-arm64',
-    run: () => succeeds('node scripts/prebuild.js x64 arm64'),
+    run: () => succeeds('npm run prebuilds -- x64 arm64'),
   },
 };
 

@@ -1,5 +1,5 @@
 /**
- * Compiles the addon into prebuilds/, for this machine or for the architectures named: `node scripts/prebuild.js x64
+ * Compiles the addon into prebuilds/, for this machine or for the architectures named: `npm run prebuilds -- x64
  * arm64`. On Linux, another architecture needs Debian's cross compiler, such as g++-aarch64-linux-gnu.
  */
 import { cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
@@ -11,6 +11,7 @@ import prebuildify from 'prebuildify';
 const CROSS_PREFIXES = { arm64: 'aarch64-linux-gnu-', x64: 'x86_64-linux-gnu-' };
 
 const isLinux = process.platform === 'linux';
+const targets = [`node@${process.versions.node}`];
 const own = { ...process.env };
 
 for (const arch of process.argv.length > 2 ? process.argv.slice(2) : [process.arch]) {
@@ -25,7 +26,7 @@ for (const arch of process.argv.length > 2 ? process.argv.slice(2) : [process.ar
     for (const path of ['native', 'binding.gyp', 'package.json']) cpSync(path, join(cwd, path), { recursive: true });
     symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'), 'junction');
     const strip = { strip: true, stripBin: `${prefix}strip` };
-    await promisify(prebuildify)({ cwd, out: resolve('.'), arch, napi: true, tagLibc: isLinux, targets: [], ...strip });
+    await promisify(prebuildify)({ cwd, out: resolve('.'), arch, napi: true, tagLibc: isLinux, targets, ...strip });
   } finally {
     rmSync(cwd, { recursive: true });
   }

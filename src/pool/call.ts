@@ -55,7 +55,7 @@ async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<
       stopper.abort(error);
     }
   };
-  const job = new Job(read, stopper.signal, report);
+  const job = new Job(read, run.backend.addon, stopper.signal, report);
   try {
     report({ stage: 'queued', done: 0, total: 1 });
     const sent = (await job.result()) as Sent;

@@ -1,9 +1,10 @@
+import type { Addon } from '../backend/addon.js';
 import { unlessAborted } from './abort.js';
 import { packArrays } from './inputs.js';
 import type { Call, Loop, Outcome, Piece, Progress, Task } from './messages.js';
 import { type Parcel, pack, unpack } from './parcel.js';
 import { threadBudget, withThread } from './pool.js';
-import { inSlices, type Steps } from './slices.js';
+import { inSlices, nextTurn, type Steps } from './slices.js';
 import type { Thread } from './thread.js';
 
 /** Each piece of a loop replays the call up to it. That stays cheap only for the first few loops. */
@@ -26,6 +27,7 @@ export class Job {
 
   constructor(
     private readonly call: Call,
+    private readonly addon: Addon | undefined,
     private readonly signal: AbortSignal,
     private readonly report: (progress: Progress) => void,
   ) {}
@@ -36,13 +38,15 @@ export class Job {
     transfer: Set<ArrayBufferLike>,
   ): Steps<Parcel<Task>> {
     const call = known === undefined ? yield* packArrays(this.call, transfer) : undefined;
-    return yield* pack({ job: this.id, call, loops: this.loops.slice(known), ...how }, transfer);
+    return yield* pack({ job: this.id, call, loops: this.loops.slice(known), ...how }, transfer, { addon: this.addon });
   }
 
   private async ask(how: Pick<Task, 'offer' | 'range'>): Promise<Outcome> {
     const { signal, informed } = this;
     const outcome = await withThread(signal, async (thread) => {
       if (informed.size === 0) this.report({ stage: 'computing', done: 0, total: 1 });
+      // Starting a worker and allocating a large copy each take a good part of a slice.
+      if (!thread.answered) await nextTurn();
       const transfer = new Set<ArrayBufferLike>();
       const task = await inSlices(this.packTask(informed.get(thread), how, transfer), signal);
       signal.throwIfAborted();

@@ -2,6 +2,7 @@
  * `postMessage` clones a value in one step, which for a large one stalls the event loop at both ends. A parcel is a
  * value whose bulk has been moved, in slices, into buffers that are transferred.
  */
+import type { Addon } from '../backend/addon.js';
 import { isPlainObject } from '../core/options.js';
 import { allocateLike, isNumericArray, type NumericArray } from '../data/matrix.js';
 import { CellPacker, type Cells, cellAt, cellsFrom } from './cells.js';
@@ -31,8 +32,10 @@ const BULK = 1 / 4;
 
 const isPrimitive = (value: unknown) => Object(value) !== value;
 
-function* copyOf(array: NumericArray): Steps<NumericArray> {
+function* copyOf(array: NumericArray, addon?: Addon): Steps<NumericArray> {
   const copy = allocateLike(array, array.length, 'a copy of the data for the worker');
+  // Huge pages fill faster, and freeing small ones holds up every thread that touches new memory.
+  addon?.adviseHugePages(copy);
   yield* inRanges(array.length, BULK, (start, end) => copy.set(array.subarray(start, end), start));
   return copy;
 }
@@ -66,14 +69,18 @@ function* packList(
  * Adds the buffers that must be transferred with the parcel to `transfer`. A typed array is copied, unless its buffer
  * is there already or the value is `disposable`.
  */
-export function* pack<Value>(value: Value, transfer: Set<ArrayBufferLike>, disposable = false): Steps<Parcel<Value>> {
+export function* pack<Value>(
+  value: Value,
+  transfer: Set<ArrayBufferLike>,
+  { disposable, addon }: { disposable?: boolean; addon?: Addon },
+): Steps<Parcel<Value>> {
   const lists: List[] = [];
   function* visit(holder: Holder, key: string): Steps {
     const item = holder[key];
     if (isNumericArray(item)) {
       // A short view is copied because cloning takes its whole buffer, and giving it up may empty a shared constant.
       const isFree = transfer.has(item.buffer) || (disposable && item.length >= LONG);
-      const sent = isFree ? item : yield* copyOf(item);
+      const sent = isFree ? item : yield* copyOf(item, addon);
       if (sent.length >= LONG) transfer.add(sent.buffer);
       holder[key] = sent;
     } else if (Array.isArray(item) || isPlainObject(item)) {

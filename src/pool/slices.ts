@@ -16,7 +16,7 @@ export function* inRanges(rows: number, width: number, visit: (start: number, en
 }
 
 /** A browser has no `setImmediate`, and delays its timers, by a second in a hidden tab. It does not delay messages. */
-function nextTurn(): Promise<unknown> {
+export function nextTurn(): Promise<unknown> {
   return new Promise((resolve) => {
     if (typeof setImmediate === 'function') return void setImmediate(resolve);
     const { port1, port2 } = new MessageChannel();

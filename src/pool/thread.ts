@@ -48,7 +48,7 @@ export class Thread {
   alive = true;
   /** Settles when the worker has no task. It never rejects. */
   quiet: Promise<unknown> = Promise.resolve();
-  private answered = false;
+  answered = false;
   private pending?: { resolve(outcome: Parcel<Outcome>): void; reject(error: Error): void; report(at: Progress): void };
   private readonly port: Port;
   /** The threads that the addon may use at this moment, which it reads between pieces of work. At 0 it gives up. */

@@ -35,7 +35,9 @@ function perform(task: Task, allowance?: Int32Array): void {
   jobs.set(task.job, job);
   job.loops.push(...task.loops);
   const transfer = new Set<ArrayBufferLike>();
-  const outcome = atOnce(pack(replay(job.body, { ...task, loops: job.loops }, advance), transfer, true));
+  const outcome = atOnce(
+    pack(replay(job.body, { ...task, loops: job.loops }, advance), transfer, { disposable: true }),
+  );
   port.postMessage({ outcome }, [...transfer]);
 }
 

@@ -9,14 +9,12 @@ export async function launch() {
   });
 }
 
-export const LOOPBACK = { host: '127.0.0.1', port: 0 };
-
-/** Opens a page that a Vite server serves, and keeps its errors. */
-export async function visit(browser, server, path = '', options = {}) {
+/** Opens a page, and keeps its errors. */
+export async function visit(browser, url: string, options = {}) {
   const page = await browser.newPage(options);
   const errors: string[] = [];
   page.setDefaultTimeout(300_000);
   page.on('pageerror', ({ message }) => errors.push(message));
-  await page.goto(`http://127.0.0.1:${server.httpServer.address().port}/${path}`);
+  await page.goto(url);
   return { page, errors };
 }

@@ -4,7 +4,7 @@ import type { Browser } from 'playwright-core';
 import { build, createServer, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import * as cw from '../../src/index.js';
-import { LOOPBACK, launch, visit } from './browser.js';
+import { launch, visit } from './browser.js';
 import { smoteBytes } from './programs/answers.js';
 import { shell } from './user.js';
 
@@ -47,6 +47,7 @@ describe('in Chromium', () => {
   });
   afterAll(() => browser.close());
 
+  const LOOPBACK = { host: '127.0.0.1', port: 0 };
   const shared = { root: project, configFile: false, logLevel: 'error', preview: LOOPBACK, server: LOOPBACK } as const;
   const pages = {
     // Vite only serves the project's files here, as they are.
@@ -61,9 +62,9 @@ describe('in Chromium', () => {
   };
 
   test.each(Object.keys(pages))('%s gives the same bytes, and runs the async forms', async (name) => {
-    const [server, path] = await pages[name]();
+    const [server, path = ''] = await pages[name]();
     try {
-      const { page, errors } = await visit(browser, server, path);
+      const { page, errors } = await visit(browser, `http://127.0.0.1:${server.httpServer.address().port}/${path}`);
       const found = await page.evaluate(() => globalThis.found);
       expect({ errors, ...found }).toMatchObject({ errors: [], name: 'wasm', ...expected });
     } finally {

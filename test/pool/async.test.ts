@@ -2,6 +2,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { tableFromJSON } from 'apache-arrow';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parseCsv } from '../../src/data/text/csv.js';
 import * as cw from '../../src/index.js';
 import { learners } from '../../src/registry/learners.js';
 import { samplers } from '../../src/registry/samplers.js';
@@ -73,6 +74,14 @@ describe('resampleAsync equals resample', () => {
     const data = { x: tableFromJSON(small.records.map(({ a, plan, y }) => ({ a, plan, y }))), y: 'y' };
     const plain = ({ x, ...rest }) => ({ ...rest, x: x.toArray().map((row) => row.toJSON()) });
     expect(plain(await cw.smote().resampleAsync(data, run))).toEqual(plain(cw.smote().resample(data, run)));
+  });
+
+  test("on a file's table", async () => {
+    const lines = small.records.map(({ id, a, plan, y }) => [id, a.toFixed(2).replace('.', ','), plan, y].join(';'));
+    const data = { x: parseCsv(['id;a;plan;y', ...lines].join('\r\n')), y: 'y', ignore: ['id'] };
+    const text = (await cw.smote().resampleAsync(data, run)).x.toCsv();
+    expect(text).toBe(cw.smote().resample(data, run).x.toCsv());
+    expect(text.split('\r\n').slice(0, lines.length + 1)).toEqual(['id;a;plan;y', ...lines]);
   });
 
   test.each(backendNames)('for every sampler, on %s', async (backend) => {

@@ -11,6 +11,7 @@ import { readNumeral } from './numerals.js';
 import type { FileColumn } from './profile.js';
 import { type Row, textOf } from './sheet.js';
 import type { Schema } from './survey.js';
+import { csvWriter } from './write.js';
 
 export const holdsNumbers = ({ type }: FileColumn) => type === 'integer' || type === 'number';
 
@@ -89,6 +90,12 @@ export class FileTable implements Table {
   records(): Record<string, Label | null>[] {
     const values = this.names.map((_, at) => this.values(at));
     return this.rows.map((_, row) => Object.fromEntries(this.names.map((name, at) => [name, values[at][row]])));
+  }
+
+  /** The table as delimited text: with the separator and line ending of the text that it came from, or as plain CSV. */
+  toCsv(): string {
+    const { start, lines } = csvWriter(this.schema.sheet);
+    return start + lines(this.rows);
   }
 
   /** The columns that are categories although they look like numbers, such as postal codes. */

@@ -1,8 +1,7 @@
 import { count, fail } from '../../core/errors.js';
 import { csvBatcher, csvSheet } from '../../data/text/csv.js';
 import { type Dialect, findDialect, SAMPLE_LENGTH } from '../../data/text/dialect.js';
-import { cellQuoter, defuse } from '../../data/text/rows.js';
-import { type Row, textOf } from '../../data/text/sheet.js';
+import { csvWriter } from '../../data/text/write.js';
 import type { Format, Part } from './format.js';
 
 /** A later part may repeat the header, or have none, as when one file was cut into pieces. */
@@ -39,23 +38,8 @@ export const read: Format['read'] = async function* (part) {
   yield (next ?? begin(waiting))(waiting, true);
 };
 
-export const write: Format['write'] = async function* (
-  { sheet },
-  batches,
-  separator = sheet.dialect?.separator ?? ',',
-) {
-  const { dialect, names } = sheet;
-  const { newline = '\n', byteOrderMark = false } = dialect ?? {};
-  const asTyped = dialect?.separator === separator;
-  const quote = cellQuoter(separator);
-  const convert = (row: Row) => {
-    const cells = sheet.cellsOf(row);
-    return names.map((_, at) => quote(defuse(textOf(cells[at])))).join(separator);
-  };
-  if (byteOrderMark) yield '\ufeff';
-  if (dialect === undefined) yield convert(names) + newline;
-  else if (dialect.header !== undefined) yield (asTyped ? dialect.header : convert(dialect.header)) + newline;
-  for await (const rows of batches) {
-    if (rows.length > 0) yield (asTyped ? rows : rows.map(convert)).join(newline) + newline;
-  }
+export const write: Format['write'] = async function* ({ sheet }, batches, separator) {
+  const { start, lines } = csvWriter(sheet, separator);
+  yield start;
+  for await (const rows of batches) yield lines(rows);
 };

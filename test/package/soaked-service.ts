@@ -1,0 +1,15 @@
+/** The example service in a process of its own, which reports its memory on request. */
+import { loadModel, poolInfo } from 'counterweight';
+import { createService } from '../../examples/service/server.js';
+
+let started = 0;
+process.on('worker', () => started++);
+process.on('disconnect', () => process.exit());
+process.on('message', ({ model }) => {
+  if (model === undefined) {
+    globalThis.gc();
+    process.send({ ...process.memoryUsage(), ...poolInfo(), started });
+  } else {
+    const server = createService(loadModel(model)).listen(0, '127.0.0.1', () => process.send(server.address()));
+  }
+});
