@@ -28,12 +28,14 @@ export async function load(application) {
       for (const member of module.children) {
         const value = loaded.get(module.name)[member.name];
         if (member.kind !== ReflectionKind.Variable || typeof value !== 'function') continue;
-        member.kind = ReflectionKind.Function;
+        member.comment ??= new Comment();
+        member.comment.blockTags.push(new CommentTag('@group', [{ kind: 'text', text: 'Functions' }]));
+        member.defaultValue = undefined;
         const options = value.definition?.options;
         if (options === undefined) continue;
-        member.comment ??= new Comment();
         member.comment.blockTags.unshift(new CommentTag('@options', [{ kind: 'text', text: tableOf(options) }]));
-        [member.type, member.defaultValue] = [];
+        // Such a type only repeats the declarations, at length.
+        member.type = undefined;
       }
     }
   });

@@ -45,7 +45,6 @@ async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<
 
   const { call: read, source } = readTables({ ...call, run: fixed });
 
-  const leave = admit();
   const stopper = new AbortController();
   const stopListening = signal && onAbort(signal, () => stopper.abort(signal.reason));
   const report = (progress: Progress) => {
@@ -70,7 +69,6 @@ async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<
   } finally {
     job.forget();
     stopListening?.();
-    leave();
   }
 }
 
@@ -79,9 +77,13 @@ export async function callAsync<Result, Sent = Result>(
   name: string,
   describe: () => AsyncCall<Sent, Result>,
 ): Promise<Result> {
+  let leave: (() => void) | undefined;
   try {
+    leave = admit();
     return await perform(describe());
   } catch (error) {
     throw attributed(name, error);
+  } finally {
+    leave?.();
   }
 }

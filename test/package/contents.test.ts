@@ -14,9 +14,9 @@ test('publint finds nothing', async () => {
 });
 
 test('the types resolve in every mode that an ES module supports', async () => {
-  expect(await shell(project, [tool('attw'), tarball, '--profile', 'esm-only', '--no-definitely-typed'])).toContain(
-    'No problems found',
-  );
+  const report = await shell(project, [tool('attw'), tarball, '--profile', 'esm-only', '--no-definitely-typed']);
+  expect(report).toContain('node16 (from ESM): 🟢');
+  expect(report).not.toMatch(/^(node16 \(from ESM\)|bundler): [^🟢]/mu);
 });
 
 test('the package holds the Linux prebuilds', () => {

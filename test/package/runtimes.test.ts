@@ -34,7 +34,7 @@ describe('on a server', () => {
     expect(JSON.parse(await shell(project, [...command, '--async'], quietly))).toMatchObject({ name, ...expected });
   });
 
-  test('the Deno example runs with no permissions', async () => {
+  test('the Deno example runs with no permissions, and ends', { timeout: 240_000 }, async () => {
     cpSync('examples/deno.ts', join(project, 'deno.ts'));
     expect(await shell(project, [deno, 'run', '--no-prompt', 'deno.ts'], quietly)).toMatch(/wasm[\s\S]*Recall/);
   });

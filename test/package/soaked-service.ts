@@ -11,5 +11,7 @@ process.on('message', ({ model }) => {
     process.send({ ...process.memoryUsage(), ...poolInfo(), started });
   } else {
     const server = createService(loadModel(model)).listen(0, '127.0.0.1', () => process.send(server.address()));
+    // On a stalled machine, closing an idle connection would race with the client's next use of it.
+    Object.assign(server, { keepAliveTimeout: 0, headersTimeout: 0, requestTimeout: 0 });
   }
 });

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { configurePool, gradientBoosting, nearestNeighborsAsync, poolInfo, smote } from '../../src/index.js';
@@ -84,6 +84,12 @@ test('calls past the budget wait in order, those past the queue are refused, and
   await expect(calls[2]).rejects.toMatchObject({ name: 'AbortError' });
   await Promise.allSettled([...calls, quickCall().then(() => order.push(4))]);
   expect(order).toEqual([0, 1, 3, 4]);
+});
+
+test('a call leaves no listener on its signal', async () => {
+  const { signal } = new AbortController();
+  await Promise.all([quickCall({ signal }), quickCall({ signal })]);
+  expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
 
 test('an idle worker retires', async () => {
