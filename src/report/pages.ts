@@ -7,9 +7,9 @@ import type { Subject } from '../evaluate/cross-validate.js';
 import type { Inspection } from '../evaluate/inspect/inspect.js';
 import { NONE } from '../evaluate/remedies.js';
 import { gainChart, shareChart } from './charts.js';
-import { columnGrid, percent, remedyGrid, scoreGrid } from './grids.js';
+import { columnGrid, percent, remedyGrid, scoreGrid, whole } from './grids.js';
 import { html, list, page, table } from './html.js';
-import { type Predictions, predictionFigures } from './predictions.js';
+import { focusOf, type Predictions, predictionFigures } from './predictions.js';
 
 /** What a report is about. */
 export interface Topic {
@@ -34,12 +34,13 @@ function shares(subject: Subject) {
 ${hidden.length > 0 && html`<p class="lead">Not shown: ${count(hidden.length, 'class', 'classes')} of middling size.</p>`}`;
 }
 
-/** What the confusion matrix means for the class to detect, or else for the rarest. */
-function inPlainWords({ classes, positive, confusion: { values } }: Predictions): string {
-  const rarest = classes.reduce((least, next) =>
-    least.rows === 0 || (next.rows > 0 && next.rows < least.rows) ? next : least,
-  );
-  const code = classes.findIndex(({ label }) => label === (positive ?? rarest.label));
+function inPlainWords(predictions: Predictions): string {
+  const {
+    classes,
+    confusion: { values },
+  } = predictions;
+  const focus = focusOf(predictions);
+  const code = classes.findIndex(({ label }) => label === focus);
   const [hits, present, flagged] = [values[code][code], sumOf(values[code]), sumOf(values.map((row) => row[code]))];
   const name = show(classes[code].label);
   if (present === 0) return `No row here is ${name}.`;
@@ -54,7 +55,10 @@ export function inspectionPage(
   baseline: Predictions | undefined,
   left: readonly ColumnName[],
 ): string {
-  const [first, ...advice] = inspection.advice;
+  const { classes, imbalance, advice } = inspection;
+  const rarest = classes.reduce((least, next) => (next.rows < least.rows ? next : least));
+  const ratio = imbalance >= 100 ? whole(imbalance) : imbalance.toFixed(1);
+  const first = `The rarest class, ${show(rarest.label)}, has ${percent(rarest.share)} of the rows. The largest has ${ratio} times as many.`;
   const without = left.length > 0 ? `, and without ${showClasses(left)}` : '';
   return page(`Inspection of ${topic.file}`, leadOf(topic, inspection), [
     html`<div class="verdict"><p>${first}</p>${list(advice)}</div>`,

@@ -33,6 +33,15 @@ interface Detection {
 const zip = (across: ArrayLike<number>, up: ArrayLike<number>) =>
   Array.from(across, (value, at) => [value, up[at]] as const);
 
+/** With fewer rows than this, a class's curves are mostly noise. */
+const STEADY_ROWS = 30;
+
+/** The class to detect, or else the rarest that has enough rows to judge by. */
+export function focusOf({ classes, positive }: Subject): Label {
+  const rarestFirst = classes.filter(({ rows }) => rows > 0).sort((a, b) => a.rows - b.rows);
+  return positive ?? (rarestFirst.slice(0, -1).find(({ rows }) => rows >= STEADY_ROWS) ?? rarestFirst[0]).label;
+}
+
 function detectionOf({ classes, heldOut: { truth, probabilities, weights } }: Predictions, label: Label): Detection {
   const code = classes.findIndex((each) => each.label === label);
   const y = truth.map((each) => each === label);
@@ -105,7 +114,7 @@ export function predictionFigures(
   const rarestFirst = predictions.curves.toSorted((a, b) => (sizes.get(a.label) ?? 0) - (sizes.get(b.label) ?? 0));
   if (rarestFirst.length === 0) return html`<div class="figures">${matrix}</div>`;
   const drawn = (curves ?? rarestFirst.map((own) => ({ ...own, name: `${own.label}` }))).slice(0, MOST_LINES);
-  const rare = detectionOf(predictions, rarestFirst[0].label);
+  const rare = detectionOf(predictions, focusOf(predictions));
   const roc = lineChart({
     across: 'False positive rate',
     up: 'True positive rate',

@@ -25,17 +25,19 @@ export function spellLike(seed: unknown, value: Label, { decimal, hasUnit }: Fil
   return bare === seed || bare === '' ? text : seed.replace(bare, () => text);
 }
 
-/** A row of the file's own kind that has these cells. */
-export function rowMaker({ sheet: { dialect } }: Schema): (cells: unknown[]) => Row {
-  if (dialect === undefined) return (cells) => cells;
-  const quote = cellQuoter(dialect.separator);
-  return (cells) => (cells as string[]).map(quote).join(dialect.separator);
+/** How cells become a row of the file's own kind: each goes through `quote`, and then all through `join`. */
+export function rowMaker({ sheet: { dialect } }: Schema): {
+  quote(cell: unknown): unknown;
+  join(cells: unknown[]): Row;
+} {
+  if (dialect === undefined) return { quote: (cell) => cell, join: (cells) => cells };
+  return { quote: cellQuoter(dialect.separator), join: (cells) => cells.join(dialect.separator) };
 }
 
 /** Gives `Source.write` for `rows`, which `features` encodes: the rows `seeds`, with new ones written over them. */
 export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout, { matrix, columns }: Features) {
   const { sheet } = schema;
-  const makeRow = rowMaker(schema);
+  const { quote, join } = rowMaker(schema);
   const holders: Int32Array[] = [];
   // Text is spelled from its meaning, so that it cannot depend on which other rows are at hand. A date is copied.
   const category = (seed: unknown, column: number, code: number, levels: readonly Label[]) => {
@@ -44,29 +46,43 @@ export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout,
     holders[column] ??= rowsWithLevels(matrix, column, levels.length);
     return sheet.cellsOf(rows[holders[column][code]])[position];
   };
-  const spell = (seed: number, own: readonly unknown[], cells: Float64Array, from: number) => {
-    const made = own.slice();
-    for (const position of layout.ignored) made[position] = sheet.dialect ? '' : null;
-    for (let column = 0; column < columns.length; column++) {
-      const cell = cells[from + column];
-      if (Number.isNaN(cell) || cell === matrix.data[seed * matrix.columns + column]) continue;
-      const { position } = layout.readers[column];
-      const described = columns[column];
-      made[position] =
-        described.kind === 'numeric'
-          ? spellLike(own[position], cell, schema.columns[position])
-          : category(own[position], column, cell, described.levels);
-    }
-    return makeRow(made);
+  const printsBare = layout.readers.map(({ position }, column) => {
+    const { decimal, hasUnit } = schema.columns[position];
+    const isSafe = sheet.dialect !== undefined && !/[\w.+-]/.test(sheet.dialect.separator);
+    return isSafe && columns[column].kind === 'numeric' && decimal === '.' && !hasUnit;
+  });
+
+  /** What all the new rows of one seed share. Printing numbers is most of the work, so the rest is done once. */
+  const spellerOf = (seed: number) => {
+    const own = sheet.cellsOf(rows[seed]);
+    const inherited = own.map(quote);
+    for (const position of layout.ignored) inherited[position] = sheet.dialect ? '' : null;
+    const bare = layout.readers.map(
+      ({ position }, column) => printsBare[column] && !/\s/.test(own[position] as string),
+    );
+    return (cells: Float64Array, from: number) => {
+      const made = inherited.slice();
+      for (let column = 0; column < columns.length; column++) {
+        const cell = cells[from + column];
+        if (Number.isNaN(cell) || cell === matrix.data[seed * matrix.columns + column]) continue;
+        const { position } = layout.readers[column];
+        const described = columns[column];
+        if (bare[column]) made[position] = `${cell}`;
+        else if (described.kind === 'numeric')
+          made[position] = quote(spellLike(own[position], cell, schema.columns[position]));
+        else made[position] = quote(category(own[position], column, cell, described.levels));
+      }
+      return join(made);
+    };
   };
   return (seeds: Int32Array, synthetic: Iterable<Block>): Row[] => {
     const written = Array.from(seeds, (row) => rows[row]);
-    let own: readonly unknown[] = [];
     for (const { at, cells } of synthetic) {
+      let spell = spellerOf(seeds[at]);
       for (let index = 0, to = at; index < cells.rows; index++, to++) {
         // A seed's new rows come together.
-        if (index === 0 || seeds[to] !== seeds[to - 1]) own = sheet.cellsOf(written[to]);
-        written[to] = spell(seeds[to], own, cells.data, index * cells.columns);
+        if (index > 0 && seeds[to] !== seeds[to - 1]) spell = spellerOf(seeds[to]);
+        written[to] = spell(cells.data, index * cells.columns);
       }
     }
     return written;

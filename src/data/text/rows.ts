@@ -21,7 +21,7 @@ const LONGEST_ROW = 2 ** 26;
 const breakOf = ({ newline }: Marks) => (newline === '\r' ? '\r' : '\n');
 
 /** A character as it must be written between the brackets of a regular expression. */
-const inClass = (character: string) => character.replace(/[\\\]^-]/, '\\$&');
+export const inClass = (character: string) => character.replace(/[\\\]^-]/, '\\$&');
 
 /** Gives a row's cells, without their quotes but with their spaces. */
 export function cellSplitter(marks: Marks): (row: string) => string[] {

@@ -1,6 +1,8 @@
 import { count, fail, show } from '../../core/errors.js';
+import { isNumeral } from './numerals.js';
 import type { TextSettings } from './options.js';
 import { type FileColumn, Profile } from './profile.js';
+import { inClass } from './rows.js';
 import type { Batch, Sheet } from './sheet.js';
 
 /** A file's columns, with their types. */
@@ -9,6 +11,19 @@ export interface Schema {
   readonly columns: readonly FileColumn[];
   /** The cells that count as missing, besides blank ones. */
   readonly marks: ReadonlySet<string>;
+}
+
+/** Engines limit the size of a regular expression. */
+const WIDEST_SHORTCUT = 2000;
+
+/**
+ * Matches a row with no quotes that has a plain number in each of the `settled` columns, and captures its other cells.
+ * One match is several times faster than cutting the row into cells and testing each.
+ */
+function shortcutFor(separator: string, settled: readonly boolean[]): RegExp | undefined {
+  if (!settled.includes(true) || settled.length > WIDEST_SHORTCUT || /[\w.+-]/.test(separator)) return undefined;
+  const cells = settled.map((is) => (is ? '-?\\d+(?:\\.\\d+)?(?:e[+-]?\\d+)?' : `([^"${inClass(separator)}]*)`));
+  return new RegExp(`^${cells.join(`[${inClass(separator)}]`)}$`);
 }
 
 /** Checks every row of a file and learns the type of each column, holding no row. */
@@ -27,8 +42,23 @@ export class Survey {
     const { profiles } = this;
     const width = sheet.names.length;
     while (profiles.length < width) profiles.push(new Profile(this.marks));
+    const settled = profiles.map((profile, at) => profile.settled && at !== watched);
+    const open = [...settled.keys()].filter((at) => !settled[at]);
+    const shortcut = this.settings.missing.some(isNumeral)
+      ? undefined
+      : sheet.dialect && shortcutFor(sheet.dialect.separator, settled);
+    let matched = 0;
     for (let index = 0; index < batch.rows.length; index++) {
       const row = batch.rows[index];
+      const captured = shortcut?.exec(row as string);
+      if (captured) {
+        matched++;
+        for (let at = 0; at < open.length; at++) {
+          profiles[open[at]].add(captured[at + 1], batch, index);
+          if (open[at] === watched) picked.push(captured[at + 1]);
+        }
+        continue;
+      }
       const cells = sheet.cellsOf(row);
       if (cells.length !== width && typeof row === 'string') {
         const found = `${batch.place(index)}, ${show(row)}, has ${count(cells.length, 'cell')}`;
@@ -38,6 +68,7 @@ export class Survey {
       for (let position = 0; position < cells.length; position++) profiles[position].add(cells[position], batch, index);
       if (watched >= 0) picked.push(cells[watched]);
     }
+    for (const [at, is] of settled.entries()) if (is) profiles[at].numbers += matched;
     this.rows += batch.rows.length;
     return picked;
   }

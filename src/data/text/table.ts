@@ -30,12 +30,13 @@ export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<
 
 /** Writes a sampler's new targets into the rows that it has just made. */
 function replaceLast({ schema, names, rows }: FileTable, column: string, values: ArrayLike<Label>): void {
-  const [position, makeRow] = [names.indexOf(column), rowMaker(schema)];
+  const position = names.indexOf(column);
+  const { quote, join } = rowMaker(schema);
   for (let at = 0, row = rows.length - values.length; at < values.length; at++, row++) {
     const cells = schema.sheet.cellsOf(rows[row]);
     const described = schema.columns[position];
     const value = described.type === 'integer' ? Math.round(values[at] as number) : values[at];
-    (rows as Row[])[row] = makeRow(cells.with(position, spellLike(cells[position], value, described)));
+    (rows as Row[])[row] = join(cells.with(position, spellLike(cells[position], value, described)).map(quote));
   }
 }
 

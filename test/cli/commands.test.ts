@@ -1,0 +1,117 @@
+import { existsSync, linkSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { chain, loadModel, smote, tomekLinks } from '../../src/index.js';
+import { parseCsv } from '../../src/io/index.js';
+import { CLI, customers, workspace } from '../support/command.js';
+
+const text = customers(300, ['stay', 'leave']);
+const table = parseCsv(text);
+const data = 'in.csv --label outcome --ignore id --seed 1';
+
+test('resample pipes a table through a chain, with each flag given to its method', async () => {
+  const line = 'resample --label OUTCOME --ignore id --method smote,tomek-links --k 2 --ratio 0.5 --seed 1 --json';
+  const { stdout, stderr } = await workspace().run(line, text);
+  const sampler = chain(smote({ k: 2, target: { ratio: 0.5 } }), tomekLinks());
+  const { x, report } = sampler.resample({ x: table.records(), y: 'outcome', ignore: ['id'] }, { seed: 1 });
+  expect(parseCsv(stdout).records()).toEqual(x);
+  expect(JSON.parse(stderr).classes).toEqual(report.classes);
+});
+
+test('train tunes boosted trees, and predict and evaluate agree with the saved model', async () => {
+  const { run, read } = workspace({ 'in.csv': text });
+  const trained = JSON.parse((await run(`train ${data} --rounds 10 --out model.json --json`)).stdout);
+  expect(trained.methods).toEqual(['gradient-boosting', 'tune-threshold']);
+  const model = loadModel(JSON.parse(read('model.json')));
+  const [predicted, evaluated] = await Promise.all([
+    run('predict in.csv --model model.json'),
+    run('evaluate in.csv --model model.json --json'),
+  ]);
+  const labels = model.predict(table.records());
+  const scored = parseCsv(predicted.stdout).records();
+  expect(scored.map(({ prediction }) => prediction)).toEqual(labels);
+  expect(scored.flatMap((row) => [row.probability_leave, row.probability_stay])).toEqual([
+    ...model.predictProbabilities(table.records()).data,
+  ]);
+  const found = scored.filter(({ outcome }) => outcome === 'leave').map(({ prediction }) => prediction === 'leave');
+  expect(JSON.parse(evaluated.stdout).scores.recall).toBe(found.filter(Boolean).length / found.length);
+});
+
+test('inspect takes a file with no header, and says so', async () => {
+  const { stdout, stderr } = await workspace().run('inspect --json', text.slice(text.indexOf('\n') + 1));
+  expect(JSON.parse(stdout).rows).toBe(300);
+  expect(stderr).toMatch(/no header.*column6/);
+});
+
+test('compare tries the named remedies, and writes its report', async () => {
+  const { run, read } = workspace({ 'in.csv': text });
+  const { stdout } = await run(
+    `compare ${data} --learner logistic-regression --method smote,reweight --folds 3 --html r.html --json`,
+  );
+  expect(
+    JSON.parse(stdout)
+      .remedies.map(({ name }) => name)
+      .sort(),
+  ).toEqual(['none', 'reweight', 'smote']);
+  expect(read('r.html').match(/<svg/g)).toHaveLength(7);
+});
+
+test('the help lists the options of the method that is named', async () => {
+  const { stdout, status } = await workspace().run('resample --method near-miss --help');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/Options of near-miss:.*--ratio <x>.*Examples:/s);
+});
+
+describe('a failure names its cause and changes no file', () => {
+  test.each([
+    ['a missing column', text, '--label outcom', 1, /--label names "outcom".*Did you mean "outcome"/],
+    ['a ragged row', `${text}1,2,3\n`, '--label outcome', 1, /in\.csv: line 302, "1,2,3", has 3 cells/],
+    ['a missing label', `${text}1,2,3,4,pro, \n`, '--label outcome', 1, /line 302 has no label/],
+    [
+      'labels in two cases',
+      `${text}1,2,3,4,pro,Stay\n`,
+      '--label outcome',
+      1,
+      /letter case: "stay", and "Stay" on line 302/,
+    ],
+    ["another method's flag", text, '--label outcome --jitter 1', 2, /--jitter does not apply to smote/],
+    ['a bad value', text, '--label outcome --k 0', 2, /--k must be a whole number, at least 1/],
+    ['a shard with no seed', text, '--label outcome --shard 1/2', 2, /--shard needs --seed/],
+  ])('%s', async (_, input, flags, code, message) => {
+    const { run, read, list } = workspace({ 'in.csv': input, 'out.csv': 'old' });
+    const { status, stderr } = await run(`resample in.csv ${flags} --out out.csv`);
+    expect(stderr).toMatch(message);
+    expect([status, list(), read('out.csv')]).toEqual([code, ['in.csv', 'out.csv'], 'old']);
+  });
+
+  test('an output that is the input, under another name', async () => {
+    const { run, path } = workspace({ 'in.csv': text });
+    linkSync(path('in.csv'), path('same.csv'));
+    expect((await run(`resample ${data} --out same.csv`)).stderr).toMatch(/also an input/);
+  });
+
+  test.runIf(existsSync('/dev/full'))('a full disk, and a write that fails halfway', async () => {
+    const { run, start, read, list } = workspace({ 'in.csv': text, 'out.csv': 'old' });
+    expect(await run(`resample ${data} --out /dev/full`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/disk is full/),
+    });
+    const limited = await start('sh', [
+      '-c',
+      `ulimit -f 8; exec "$@" resample ${data} --out out.csv`,
+      'sh',
+      process.execPath,
+      CLI,
+    ]);
+    expect(limited.stderr).toMatch(/cannot write out\.csv: the file would be larger/);
+    expect([list(), read('out.csv')]).toEqual([['in.csv', 'out.csv'], 'old']);
+  });
+
+  test('Ctrl-C', async () => {
+    const { run, read, list } = workspace({ 'in.csv': text, 'out.csv': 'old' });
+    const running = run(`resample ${data} --counts {"leave":20000000} --out out.csv`);
+    await vi.waitUntil(() => list().length > 2, { timeout: 200_000, interval: 10 });
+    running.child.kill('SIGINT');
+    expect(await running).toMatchObject({ signal: 'SIGINT', stderr: expect.stringMatching(/interrupted/) });
+    expect([list(), read('out.csv')]).toEqual([['in.csv', 'out.csv'], 'old']);
+  });
+});
