@@ -4,7 +4,7 @@
  */
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const STAMPS = 'node_modules/.cache/counterweight';
@@ -27,7 +27,9 @@ const steps = {
     output: 'dist',
     run() {
       rmSync('dist', { recursive: true, force: true });
-      return succeeds('npx tsc && npx tsx scripts/bundle.ts');
+      if (!succeeds('npx tsc && npx tsx scripts/bundle.ts')) return false;
+      chmodSync('dist/cli/main.js', 0o755);
+      return true;
     },
   },
   native: {

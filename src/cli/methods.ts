@@ -39,7 +39,7 @@ function factoryOf(factories: Factories, name: string): Factories[string] {
 const revive = (value: unknown): unknown =>
   mapMethods(value, ({ method, options }) => factoryOf(allMethods, method)(revive(options) as never));
 
-export const namesIn = (list: unknown): string[] => (typeof list === 'string' ? list.split(',') : []);
+export const listed = (list: unknown): string[] => (typeof list === 'string' ? list.split(',') : []);
 
 /** The flags that only methods have, by command. */
 const methodFlags = new WeakMap<Command, readonly string[]>();

@@ -4,6 +4,7 @@ import { type RunOptions, runOptions } from '../backend/run.js';
 import { fail } from '../core/errors.js';
 import type { Declarations } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
+import { isHeaderless } from '../data/text/sheet.js';
 import type { FileTable } from '../data/text/table.js';
 import { checkOutput } from '../io/atomic.js';
 import { fileOptions, listParts } from '../io/files.js';
@@ -68,16 +69,13 @@ export function addTableCommand(program: Command, spec: TableCommand): void {
   });
 }
 
-/** Reads the labeled table of a call, and says what was assumed where there is no header to go by. */
-export async function readCallData({ paths, reading }: Call) {
+export function noteNoHeader(label: string): void {
+  print(`The file has no header, so its first row is data. The label is ${label}, counting from 1.`, 'stderr');
+}
+
+export async function readCallData({ paths, reading }: Call): Promise<Data<FileTable, string>> {
   const data = await readData(paths, reading);
-  const { dialect } = data.x.schema.sheet;
-  if (dialect !== undefined && dialect.header === undefined) {
-    print(
-      `The file has no header, so its first row is data. The label is ${data.y} of ${data.x.names.length}.`,
-      'stderr',
-    );
-  }
+  if (isHeaderless(data.x.schema.sheet)) noteNoHeader(data.y);
   return data;
 }
 

@@ -3,7 +3,7 @@ import { count, fail, show } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
 import { showClasses } from '../data/labels.js';
-import { type Row, type Sheet, textOf } from '../data/text/sheet.js';
+import { isHeaderless, type Row, type Sheet, textOf } from '../data/text/sheet.js';
 import { type Schema, Survey } from '../data/text/survey.js';
 import { FileTable } from '../data/text/table.js';
 import { fileOptions, type OnProgress, type Paths, TableFiles } from './files.js';
@@ -14,9 +14,10 @@ export type ReadOptions = Given<typeof fileOptions> & { readonly onProgress?: On
 
 export type ReadDataOptions = ReadOptions & Given<typeof roleOptions>;
 
-function labelPosition({ names, dialect }: Sheet, label?: string): number {
+function labelPosition(sheet: Sheet, label?: string): number {
+  const { names } = sheet;
   if (label !== undefined) return names.indexOf(columnNamed(names, label, 'option "label" names'));
-  if (dialect !== undefined && dialect.header === undefined) return names.length - 1;
+  if (isHeaderless(sheet)) return names.length - 1;
   return fail(
     'INVALID_OPTION',
     `give the option "label", the column of classes. The last is ${show(names.at(-1))}, of ${showClasses(names)}.`,

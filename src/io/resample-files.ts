@@ -1,6 +1,7 @@
 import { runOptions } from '../backend/run.js';
 import { fail, show } from '../core/errors.js';
 import { flag, type Given, readOptions, structured } from '../core/options.js';
+import { isHeaderless } from '../data/text/sheet.js';
 import type { Report } from '../samplers/output.js';
 import { isSampler, type Sampler } from '../samplers/sampler.js';
 import { streamingOf } from '../samplers/streamed.js';
@@ -44,6 +45,8 @@ export interface FileReport extends Report {
   /** The rows that were written, which for a shard are only some of the result. */
   readonly rows: number;
   readonly streamed: boolean;
+  /** Present if the input has no header, so that its first row was taken for data. */
+  readonly headerless?: true;
 }
 
 const PROVENANCE = [
@@ -92,6 +95,12 @@ export async function resampleFiles(
       }
     }
     await writeRows(out, added?.schema ?? schema, batches(), settings);
-    return { ...report, label: schema.sheet.names[label], rows: end - start, streamed };
+    return {
+      ...report,
+      label: schema.sheet.names[label],
+      rows: end - start,
+      streamed,
+      ...(isHeaderless(schema.sheet) && { headerless: true }),
+    };
   });
 }

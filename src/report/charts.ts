@@ -74,16 +74,24 @@ export interface LineChart {
   readonly dots?: readonly Point[];
   /** Both axes run from 0 to 1 unless this says otherwise. */
   readonly limits?: Point;
+  /** Spreads out the low end of the horizontal axis. */
+  readonly stretched?: boolean;
 }
 
-export function lineChart({ across, up, lines, guide = [], dots = [], limits = [1, 1] }: LineChart): Markup {
+const STRETCHED = {
+  type: 'sqrt',
+  ticks: [0, 0.01, 0.05, 0.1, 0.25, 0.5, 1],
+  tickFormat: String,
+} satisfies Plot.ScaleOptions;
+
+export function lineChart({ across, up, lines, guide = [], dots = [], limits = [1, 1], stretched }: LineChart): Markup {
   const chart = draw(`${up} against ${across}`, {
     height: 330,
     marginTop: 28,
-    marginLeft: 44,
+    marginLeft: 56,
     marginBottom: 42,
     grid: true,
-    x: { label: across, domain: [0, limits[0]], ticks: 5 },
+    x: { label: across, domain: [0, limits[0]], ticks: 5, ...(stretched && STRETCHED) },
     y: { label: up, domain: [0, limits[1]], ticks: 5 },
     marks: [
       Plot.line(guide, { strokeDasharray: '4 4', strokeOpacity: 0.5, strokeWidth: 1 }),
@@ -139,7 +147,7 @@ export function confusionChart({ classes, values }: ClassMatrix): Markup {
       tickFormat: (code: number) => shorten(classes[code], Math.max(room, 3)),
     },
     y: { ...axis, label: 'True' },
-    opacity: { domain: [0, 1], range: [0.05, 0.7] },
+    opacity: { domain: [0, 1], range: [0.06, 0.6] },
     marks: [
       Plot.cell(cells, { ...at, fill: COLORS[0], fillOpacity: 'share', rx: 3 }),
       Plot.text(cells, {

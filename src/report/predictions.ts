@@ -78,7 +78,7 @@ function costFigure({ label, y, scores, weights, share }: Detection, missCost = 
   const best = all.reduce((least, next) => (next[1] < least[1] ? next : least));
   const highest = all.reduce((most, [, cost]) => Math.max(most, cost), 0);
   const step = (point: readonly number[]) =>
-    Math.round(COST_POINTS * point[0]) + Math.round((COST_POINTS * point[1]) / highest) / 1000;
+    Math.round(COST_POINTS * Math.sqrt(point[0])) + Math.round((COST_POINTS * point[1]) / highest) / 1000;
   const points = [...new Map(all.map((point) => [step(point), point])).values()];
   const amount = (value: number) => (value >= 100 ? whole(value) : Number(value.toPrecision(3)));
   return figure(
@@ -90,6 +90,7 @@ function costFigure({ label, y, scores, weights, share }: Detection, missCost = 
       lines: [{ name: '', points }],
       dots: [best],
       limits: [1, highest],
+      stretched: best[0] < 0.1,
     }),
   );
 }

@@ -4,7 +4,7 @@ import type { PipelineStep } from '../../evaluate/pipeline.js';
 import { isLearner } from '../../models/learner.js';
 import { remedyGrid } from '../../report/grids.js';
 import { addFlags, type Flags, readFlags } from '../flags.js';
-import { addMethodFlags, allMethods, buildMethods, namesIn } from '../methods.js';
+import { addMethodFlags, allMethods, buildMethods, listed } from '../methods.js';
 import { addReportFlags, heldOutOf, writeReport } from '../reports.js';
 import { readCallData, type TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
@@ -12,7 +12,7 @@ import { bullets, gridText, paragraphs, wrap } from '../text.js';
 
 const { learner, remedies, ...protocol } = compareOptions;
 
-const methodsOf = ({ learner, method }: Flags) => [learner as string, ...namesIn(method)];
+const methodsOf = ({ learner, method }: Flags) => [learner as string, ...listed(method)];
 
 export const compare: TableCommand = {
   name: 'compare',

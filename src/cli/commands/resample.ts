@@ -4,8 +4,8 @@ import { resampledGrid } from '../../report/grids.js';
 import { chain } from '../../samplers/chain.js';
 import type { Sampler } from '../../samplers/sampler.js';
 import { addFlags, readFlags } from '../flags.js';
-import { addMethodFlags, buildMethods, namesIn, samplerMethods } from '../methods.js';
-import type { TableCommand } from '../table-command.js';
+import { addMethodFlags, buildMethods, listed, samplerMethods } from '../methods.js';
+import { noteNoHeader, type TableCommand } from '../table-command.js';
 import { bullets, gridText, paragraphs, secondsSince, wrote } from '../text.js';
 
 export const resample: TableCommand = {
@@ -22,14 +22,15 @@ export const resample: TableCommand = {
       .option('-o, --out <file>', 'Where to write the table. "-" is standard output.', '-');
     addFlags(command, resampleOptions, 'Options:');
   },
-  methods: (command) => addMethodFlags(command, samplerMethods, ({ method }) => namesIn(method)),
+  methods: (command) => addMethodFlags(command, samplerMethods, ({ method }) => listed(method)),
   async run({ command, paths, flags, reading, run, show }) {
     const start = performance.now();
     const { out = '-', method } = flags;
-    const steps = buildMethods(command, samplerMethods, namesIn(method)) as Sampler[];
+    const steps = buildMethods(command, samplerMethods, listed(method)) as Sampler[];
     const options = { ...reading, ...readFlags(resampleOptions, flags), ...run };
     const report = await resampleFiles(steps.length === 1 ? steps[0] : chain(...steps), paths, out, options);
     const { label, classes, rows, backend, seed, missing, notes } = report;
+    if (report.headerless) noteNoHeader(label);
     show(report, () =>
       paragraphs(
         gridText(resampledGrid(label, classes)),

@@ -4,7 +4,7 @@ import { writeAtomically } from '../../io/atomic.js';
 import { isLearner } from '../../models/learner.js';
 import { learners } from '../../registry/learners.js';
 import { camel, type Flags, kebab } from '../flags.js';
-import { addMethodFlags, allMethods, buildMethods, namesIn } from '../methods.js';
+import { addMethodFlags, allMethods, buildMethods, listed } from '../methods.js';
 import { readCallData, type TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, paragraphs, secondsSince, wrap } from '../text.js';
@@ -13,9 +13,9 @@ import { bullets, paragraphs, secondsSince, wrap } from '../text.js';
 const isRemedied = ({ method, classWeights }: Flags) => (method ?? classWeights) !== undefined;
 
 function methodsOf(flags: Flags): string[] {
-  const named = isRemedied(flags) ? namesIn(flags.method).filter((name) => name !== 'none') : ['tune-threshold'];
+  const named = isRemedied(flags) ? listed(flags.method).filter((name) => name !== 'none') : ['tune-threshold'];
   const hasLearner = named.some((name) => Object.hasOwn(learners, camel(name)));
-  return [...named, ...namesIn(flags.learner ?? (hasLearner ? undefined : 'gradient-boosting'))];
+  return [...named, ...listed(flags.learner ?? (hasLearner ? undefined : 'gradient-boosting'))];
 }
 
 const placeOf = (step: PipelineStep) => (isTuning(step) ? 2 : Number(isLearner(step)));

@@ -23,6 +23,8 @@ export interface Sheet {
   cellsOf(row: Row): readonly unknown[];
 }
 
+export const isHeaderless = ({ dialect }: Sheet) => dialect !== undefined && dialect.header === undefined;
+
 /** A copy that shares no memory with the large piece of text that `value` was cut from, and so lets that go. */
 export function detach<Value>(value: Value): Value {
   return typeof value === 'string' ? (` ${value}`.slice(1) as Value) : value;
