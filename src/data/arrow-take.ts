@@ -9,7 +9,7 @@ type Buffer = Int32Array | BigInt64Array | Uint8Array;
 
 /** The parts of apache-arrow's `Data` that are used here: one chunk of a column. */
 export interface ArrowData {
-  readonly type: { readonly isSigned?: boolean };
+  readonly type: { readonly isSigned?: boolean; readonly unit?: number };
   readonly nullCount: number;
   readonly typeId: number;
   readonly length: number;
@@ -32,7 +32,16 @@ export interface ArrowVector extends Iterable<unknown> {
 }
 
 /** apache-arrow's numbers for the types that are not simply an array of fixed-width values. */
-const TYPE = { dictionary: -1, null: 1, bool: 6, struct: 13, union: 14, fixedSizeList: 16 };
+export const TYPE = {
+  dictionary: -1,
+  null: 1,
+  bool: 6,
+  date: 8,
+  timestamp: 10,
+  struct: 13,
+  union: 14,
+  fixedSizeList: 16,
+};
 
 /** An object of the same class as `model`. */
 export function another<Model extends object>(model: Model, ...parts: unknown[]): Model {

@@ -1,5 +1,5 @@
 import { fail, show } from '../core/errors.js';
-import { type ArrowData, type ArrowVector, another, take } from './arrow-take.js';
+import { type ArrowData, type ArrowVector, another, TYPE, take } from './arrow-take.js';
 import { plainCell, typedLike } from './cells.js';
 import { type Column, type Layout, layOut, type Roles } from './columns.js';
 import type { Table } from './features.js';
@@ -42,9 +42,29 @@ export function rowsWithLevels({ data, rows, columns }: Matrix, column: number, 
 /** Integers, and floats of 32 or 64 bits, whose buffer holds the very numbers that the column does. */
 const PLAIN_TYPE = /^((Int|Uint)(8|16|32)|Float(32|64))$/;
 
+const DAY = 86_400_000;
+
+/**
+ * Dates and timestamps are read as milliseconds, and a new one is rounded to what its column can hold. The format wants
+ * whole days of both kinds of date. A timestamp's unit is 0 for seconds, up to 3 for nanoseconds.
+ */
+function instantWriter(vector: ArrowVector): (at: number, cell: number) => void {
+  const [{ type, typeId, values }] = vector.data;
+  const { unit = 0 } = type;
+  const ticksOf = (cell: number): number | bigint => {
+    if (typeId === TYPE.date) return unit === 0 ? Math.round(cell / DAY) : BigInt(Math.round(cell / DAY) * DAY);
+    return BigInt(Math.round(unit === 0 ? cell / 1000 : cell * 1000 ** (unit - 1)));
+  };
+  return (at, cell) => {
+    // A number cannot hold every nanosecond, so a cell that is still its seed's is left alone.
+    if (cell !== vector.get(at)) values[at] = ticksOf(cell);
+  };
+}
+
 /** Writes over the cells of a column that has one chunk. A number stops at the range of an integer type. */
 function numberWriter(vector: ArrowVector): (at: number, cell: number) => void {
-  const [{ type, values }] = vector.data;
+  const [{ type, typeId, values }] = vector.data;
+  if (typeId === TYPE.date || typeId === TYPE.timestamp) return instantWriter(vector);
   if (!PLAIN_TYPE.test(String(type))) {
     return (at, cell) => vector.set(at, typedLike(vector.get(at), type.isSigned === false ? Math.max(cell, 0) : cell));
   }

@@ -72,3 +72,36 @@ test('noise stops at the range of an unsigned column', () => {
     expect([Math.min(...made), Math.max(...made) < 100]).toEqual([0, true]);
   }
 });
+
+/** Thirty rows, every fourth of them rare, with one column of raw values. */
+function resampleInstants(type, rawOf) {
+  const rows = Array.from({ length: 30 }, (_, row) => row);
+  const data = type.ArrayType.from(rows, (row) => (type.ArrayType === Int32Array ? Number(rawOf(row)) : rawOf(row)));
+  const when = arrow.makeVector(arrow.makeData({ type, length: 30, data }));
+  const table = new arrow.Table({ when, size: arrow.vectorFromArray(rows.map(Math.sin)) });
+  const { x, origin } = smote().resample({ x: table, y: rows.map((row) => row % 4 === 0) }, { seed: 1 });
+  return { origin, written: Array.from(x.getChild('when').data[0].values, BigInt) };
+}
+
+test.each([
+  ['days', new arrow.DateDay(), 1n],
+  ['days in milliseconds', new arrow.DateMillisecond(), 86_400_000n],
+  ['seconds', new arrow.TimestampSecond(), 1n],
+  ['milliseconds', new arrow.TimestampMillisecond('UTC'), 1n],
+  ['microseconds', new arrow.TimestampMicrosecond(), 1n],
+  ['nanoseconds', new arrow.TimestampNanosecond(), 1n],
+])('a blend of instants is rounded to whole %s', (_, type, tick) => {
+  const ticks = (row) => 19_000 + 37 * row * row;
+  const { origin, written } = resampleInstants(type, (row) => BigInt(ticks(row)) * tick);
+  expect(written.length).toBe(44);
+  for (let at = 30; at < 44; at++) {
+    const [from, to] = [ticks(origin.row[at]), ticks(origin.neighbor[at])];
+    expect(written[at] % tick).toBe(0n);
+    expect(Math.abs(Number(written[at] / tick) - (from + origin.step[at] * (to - from)))).toBeLessThan(0.501);
+  }
+});
+
+test('a constant timestamp keeps every nanosecond', () => {
+  const instant = 1_700_000_000_123_456_789n;
+  expect(resampleInstants(new arrow.TimestampNanosecond(), () => instant).written).toEqual(Array(44).fill(instant));
+});
