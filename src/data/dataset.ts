@@ -1,7 +1,7 @@
 import { fail, show } from '../core/errors.js';
 import { checkFieldNames } from '../core/fields.js';
 import { isPlainObject } from '../core/options.js';
-import type { CellScreen } from './cells.js';
+import { type CellScreen, isBlank } from './cells.js';
 import { type ColumnName, findColumn, type Roles } from './columns.js';
 import { asTable, type Features, type Input, readFeatures, subsetFeatures, type Table } from './features.js';
 import { encodeLabels, isLabelArray, type Label, type LabelArray, type Labels, labelsFromCodes } from './labels.js';
@@ -44,7 +44,7 @@ const FIELDS = ['x', 'y', 'weights', 'groups', 'categorical', 'ignore'];
 /** A sampler's result is data too, so its other fields pass unread. */
 const RESULT_FIELDS = ['origin', 'report'];
 
-function checkFields(data: unknown): asserts data is Record<string, unknown> {
+export function checkFields(data: unknown): asserts data is Record<string, unknown> {
   if (!isPlainObject(data)) fail('INVALID_DATA', `the data must be an object, { x, y }, but got ${show(data)}.`);
   checkFieldNames(data, 'the data', FIELDS, RESULT_FIELDS);
 }
@@ -101,7 +101,15 @@ export function readObservations(data: unknown, screen?: CellScreen): Observatio
 export function readDataset(data: unknown, screen?: CellScreen): Dataset {
   const observations = readObservations(data, screen);
   const y = observations.y as LabelArray;
-  return { ...observations, y, labels: encodeLabels(y, observations.labelColumn) };
+  const { labelColumn } = observations;
+  const labels = encodeLabels(y, labelColumn);
+  // In a table, spaces are a missing cell.
+  const blank = labelColumn === undefined ? -1 : labels.classes.findIndex(isBlank);
+  if (blank >= 0) {
+    const where = `${labelColumn}[${labels.codes.indexOf(blank)}] is ${show(labels.classes[blank])}`;
+    fail('INVALID_LABELS', `${where}, a missing label. Label that row, or leave it out.`);
+  }
+  return { ...observations, y, labels };
 }
 
 /** The labels, weights and groups of the chosen rows. */

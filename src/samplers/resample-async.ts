@@ -1,7 +1,7 @@
 import { checkResultSize, type Run } from '../backend/run.js';
 import { arraySource } from '../data/arrays.js';
 import { type Column, layOut, type Roles } from '../data/columns.js';
-import type { Data } from '../data/dataset.js';
+import { checkFields, type Data } from '../data/dataset.js';
 import type { Input } from '../data/features.js';
 import type { PerRow } from '../data/per-row.js';
 import { recordSource } from '../data/records.js';
@@ -58,11 +58,14 @@ function* finish(given: Input, sent: Resampled, run: Run, table?: Source): Steps
 }
 
 export function resampleAsync(sampler: Sampler, data: Data<Input, unknown>, run: unknown): Promise<Resampled> {
-  return callAsync<Resampled>(sampler.method, () => ({
-    operation: 'resample',
-    method: sampler.toJSON(),
-    data,
-    run,
-    finish: (...sent) => finish(data.x, ...sent),
-  }));
+  return callAsync<Resampled>(sampler.method, () => {
+    checkFields(data);
+    return {
+      operation: 'resample',
+      method: sampler.toJSON(),
+      data,
+      run,
+      finish: (...sent) => finish(data.x, ...sent),
+    };
+  });
 }

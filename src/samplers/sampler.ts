@@ -2,7 +2,7 @@ import { type Run, type RunOptions, runOptions, startRun } from '../backend/run.
 import { cellScreen } from '../backend/screen.js';
 import { fail, show, within } from '../core/errors.js';
 import { type Declarations, type Given, isPlainObject, readOptions, type Settings } from '../core/options.js';
-import { type Data, type Dataset, readDataset, readObservations } from '../data/dataset.js';
+import { checkFields, type Data, type Dataset, readDataset, readObservations } from '../data/dataset.js';
 import type { Input } from '../data/features.js';
 import type { Origin } from '../data/origin.js';
 import type { PerRow } from '../data/per-row.js';
@@ -91,6 +91,8 @@ function createSampler<Declared extends Declarations>(
     },
     resample: <X extends Input, Y extends PerRow | string>(data: Data<X, Y>, how?: RunOptions) =>
       within(method, () => {
+        // Before the options, which in a call such as resample(x, y) are the labels.
+        checkFields(data);
         const run = startRun(how);
         const dataset = readSamplingData(sampler, data, run);
         return buildOutput(dataset, sampler.plan(dataset, run), run) as Resampled<X, Y>;

@@ -152,3 +152,13 @@ describe('writing back', () => {
     expect(smote().resample({ x, y: [0, 0, 0, 1, 1] }).x[5]).toEqual([4, 'c']);
   });
 });
+
+test('a label cell of spaces is missing, and no class to grow', () => {
+  const x = ['yes', 'no', ' ', 'no'].map((left, age) => ({ age, left }));
+  expect(() => smote().resample({ x, y: 'left' })).toThrow('left[2] is " ", a missing label');
+});
+
+test('rows and labels as two arguments are refused with the shape of the data', async () => {
+  expect(() => smote().resample([[1], [2]], [0, 1])).toThrow('the data must be an object, { x, y }');
+  await expect(smote().resampleAsync([[1], [2]], [0, 1])).rejects.toThrow('the data must be an object, { x, y }');
+});
