@@ -2,7 +2,7 @@
  * npx tsx scripts/try-samplers.ts FOLDER [words…]
  *
  * Runs every sampler on each CSV file in a folder, or on those whose name holds one of the words, and checks the class
- * sizes. A file has a header, and the label last.
+ * sizes. Words that name samplers choose those alone. A file has a header, and the label last.
  */
 import { deepStrictEqual, ok } from 'node:assert';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -10,7 +10,9 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { samplers } from '../src/registry/samplers.js';
 
-const [folder, ...words] = process.argv.slice(2);
+const [folder, ...given] = process.argv.slice(2);
+const words = given.filter((word) => !Object.hasOwn(samplers, word));
+const chosen = Object.entries(samplers).filter(([method]) => words.length === given.length || given.includes(method));
 const wanted = (file: string) =>
   file.endsWith('.csv') && (words.length === 0 || words.some((word) => file.includes(word)));
 
@@ -20,7 +22,7 @@ for (const file of readdirSync(folder).filter(wanted)) {
   // A column of text may hold a cell that the parser takes for a number.
   const categorical = Object.entries(data[0]).flatMap(([name, cell]) => (typeof cell === 'string' ? [name] : []));
   const table = { x: data, y: meta.fields?.at(-1) ?? '', categorical };
-  const times = Object.entries(samplers).map(([method, create]) => {
+  const times = chosen.map(([method, create]) => {
     const start = performance.now();
     const { x, report } = create().resample(table, { seed: 1 });
     const [before, after] = (['before', 'after'] as const).map((when) => report.classes.map((sizes) => sizes[when]));
