@@ -29,6 +29,10 @@ export function columnsOfKind(columns: readonly Column[], kind: Column['kind']):
   return positions;
 }
 
+export function allCategorical(columns: readonly Column[]): boolean {
+  return columns.every(({ kind }) => kind === 'categorical');
+}
+
 /** The position of the column that `field` names. A number counts from 0. */
 export function findColumn(names: readonly ColumnName[], wanted: ColumnName, field: string): number {
   const at = typeof wanted === 'number' ? wanted : names.indexOf(wanted);

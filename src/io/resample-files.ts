@@ -57,7 +57,8 @@ const PROVENANCE = [
 
 /**
  * Resamples files into a file. SMOTE and the random samplers stream, holding only the classes that they grow, so the
- * input may be larger than memory.
+ * input may be larger than memory. SMOTE on a table with no numeric column holds every row, unless its
+ * `categoryDistance` is "mismatch".
  *
  * @example
  * await resampleFiles(smote(), 'payments/', 'balanced.parquet', { label: 'fraud', seed: 7 });
@@ -78,10 +79,12 @@ export async function resampleFiles(
     fail('INVALID_OPTION', 'option "shard" needs option "seed", or each shard would be cut from another result.');
   }
   await checkTableOutput(out, paths);
-  const streamed = !settings.inMemory && streamingOf(sampler) !== undefined;
+  const mayStream = !settings.inMemory && streamingOf(sampler) !== undefined;
   return TableFiles.use(paths, settings, namesIn(settings), async (files) => {
     const job = { sampler, files, roles: settings, how, onProgress };
-    const { schema, label, report, size, pieces } = await (streamed ? resampleAsStream : resampleInMemory)(job);
+    const { schema, label, report, size, streamed, pieces } = await (mayStream ? resampleAsStream : resampleInMemory)(
+      job,
+    );
     const [start, end] = [shard - 1, shard].map((slices) => Math.floor((size * slices) / shards));
     const added = settings.provenance ? addColumns(schema, PROVENANCE) : undefined;
     async function* batches() {

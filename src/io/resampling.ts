@@ -31,6 +31,7 @@ export interface Resampling {
   readonly report: Report;
   /** The rows of the whole result. */
   readonly size: number;
+  readonly streamed: boolean;
   /** The rows of the result from `start` up to `end`. */
   pieces(start: number, end: number): Iterable<Piece> | AsyncIterable<Piece>;
 }
@@ -52,7 +53,7 @@ export async function resampleInMemory({ sampler, files, roles, how, onProgress 
       yield { rows: x.rows.slice(at, stop), origin: sliceOrigin(origin, at, stop) };
     }
   }
-  return { schema: table.schema, label, report, size: x.rows.length, pieces };
+  return { schema: table.schema, label, report, size: x.rows.length, streamed: false, pieces };
 }
 
 const MOST_CLASSES = 2 ** 16;
@@ -89,7 +90,10 @@ async function surveyClasses({ files, roles, onProgress }: Job) {
   return { schema, label, classes, counts, codes: codes.subarray(0, rows), example: example as Row };
 }
 
-/** Reads the files twice. The second pass writes the rows that stay, and holds those of the classes that grow. */
+/**
+ * Reads the files twice. The second pass writes the rows that stay, and holds those of the classes that grow. Where the
+ * first pass shows columns on which the sampler needs every row, the second holds them all.
+ */
 export async function resampleAsStream(job: Job): Promise<Resampling> {
   const { sampler, files, roles, how } = job;
   const run = startRun({ maxRows: 2 ** 31 - 1, ...how });
@@ -98,7 +102,8 @@ export async function resampleAsStream(job: Job): Promise<Resampling> {
   // One row is enough to check the columns, before anything is written.
   const probe = observe([example]);
   checkClasses({ labels: { classes } });
-  const direction = streamingOf(sampler) ?? 'over';
+  const direction = streamingOf(sampler, probe.features.columns);
+  if (direction === undefined) return resampleInMemory(job);
   const sizes = targetSizes(sampler.options.target as Target, { classes, counts }, direction);
   checkResultSize(run, sumOf(sizes), 0);
   const { keep } =
@@ -162,5 +167,5 @@ export async function resampleAsStream(job: Job): Promise<Resampling> {
     missing: sumOf(schema.columns.filter(({ name }) => features.has(name)).map(({ missing }) => missing)),
     notes: run.notes,
   };
-  return { schema, label, report, size: sumOf(sizes), pieces };
+  return { schema, label, report, size: sumOf(sizes), streamed: true, pieces };
 }

@@ -3,6 +3,7 @@ import { count, show } from '../core/errors.js';
 import type { Random } from '../core/random.js';
 import type { Dataset } from '../data/dataset.js';
 import { rowsByClass } from '../data/labels.js';
+import { allocateOrigin } from '../data/origin.js';
 import { positionsWhere } from '../data/per-row.js';
 import { checkOutputSize } from './output.js';
 import type { NewRows, Plan } from './plan.js';
@@ -77,7 +78,7 @@ export function growClasses(
 
 /**
  * The plan of an under-sampler, given how it reduces one class to `amount` rows: by choosing those that stay, in any
- * order, or by making new ones that replace them all.
+ * order, or by making new ones that replace them all. A row that is chosen again comes back as a copy.
  */
 export function shrinkClasses(
   dataset: Dataset,
@@ -90,8 +91,12 @@ export function shrinkClasses(
   const additions = rowsByClass(dataset.labels).flatMap((rows, code) => {
     const reduced = sizes[code] === rows.length ? rows : reduce(jobFor(dataset, run, code, rows, sizes[code]));
     if ('row' in reduced) return [{ ...reduced, code }];
-    for (let i = 0; i < reduced.length; i++) stays[reduced[i]] = 1;
-    return [];
+    const again: number[] = [];
+    for (let i = 0; i < reduced.length; i++) {
+      if (stays[reduced[i]] === 1) again.push(reduced[i]);
+      stays[reduced[i]] = 1;
+    }
+    return again.length === 0 ? [] : [{ ...allocateOrigin(again.length), row: Int32Array.from(again).sort(), code }];
   });
   return { keep: positionsWhere(stays.length, (row) => stays[row] === 1), additions };
 }

@@ -15,7 +15,7 @@ import { weightedQuotas } from './quota.js';
 export const strataOptions = {
   stratify: structured<ColumnName | undefined>({
     about: 'A column whose values keep their shares within each class.',
-    expected: 'the name or the number of a column',
+    expected: "a column's name in a table, or else its number",
     accepts: (value) => typeof value === 'string' || Number.isInteger(value),
   }),
   clusters: integer({ about: 'Splits each class into this many k-means clusters, which keep their shares.', min: 1 }),

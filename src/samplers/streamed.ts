@@ -1,12 +1,13 @@
 /** Plans for rows that are never all at hand. They make the same draws as the plan for the whole. */
 import type { Run } from '../backend/run.js';
 import type { Settings } from '../core/options.js';
+import type { Column } from '../data/columns.js';
 import type { Dataset } from '../data/dataset.js';
 import { rowsByClass } from '../data/labels.js';
 import { sliceOrigin } from '../data/origin.js';
 import { smotePieces } from './over/blends.js';
 import { randomOversample } from './over/random-oversample.js';
-import type { smoteOptions } from './over/smote.js';
+import { type smoteOptions, usesValueDifference } from './over/smote.js';
 import { jobFor } from './per-class.js';
 import type { Addition, NewRows } from './plan.js';
 import type { Sampler } from './sampler.js';
@@ -15,14 +16,21 @@ import type { Direction } from './target.js';
 /** New rows are planned, and then made, this many at a time. */
 const PIECE_ROWS = 500;
 
+const NUMERIC: Column = { name: 0, kind: 'numeric', integer: false };
+
 /**
  * "over" if the sampler reads only the classes that it grows, and "under" if it reads only the labels. Any other
- * sampler needs every row.
+ * sampler needs every row. Without `columns`, the answer is for a table that has a numeric one.
  */
-export function streamingOf({ method, options }: Sampler): Direction | undefined {
-  if (method === 'smote') return options.categoryDistance === 'mismatch' ? 'over' : undefined;
+export function streamingOf(
+  { method, options }: Sampler,
+  columns: readonly Column[] = [NUMERIC],
+): Direction | undefined {
+  if (method === 'smote')
+    return usesValueDifference(options as Settings<typeof smoteOptions>, columns) ? undefined : 'over';
   if (method === 'randomOversample') return options.jitter === 0 ? 'over' : undefined;
-  return method === 'randomUndersample' && (options.stratify ?? options.clusters) === undefined ? 'under' : undefined;
+  if (method !== 'randomUndersample' || options.replacement) return undefined;
+  return (options.stratify ?? options.clusters) === undefined ? 'under' : undefined;
 }
 
 function planClass(

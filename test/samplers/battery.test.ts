@@ -25,6 +25,7 @@ const variants = [
   randomOversample({ jitter: 0.5 }),
   randomOversample({ clusters: 3 }),
   randomUndersample({ clusters: 3 }),
+  randomUndersample({ replacement: true }),
   chain(smote({ target: { ratio: 0.6 } }), editedNeighbors(), smote()),
   chain(clusterCentroids({ target: { ratio: 0.5 } }), randomOversample()),
 ];

@@ -53,7 +53,7 @@ test('nesting changes nothing, and a description nests too', () => {
   expect(nested.resample(data, run)).toEqual(chain(a, b, c).resample(data, run));
   expect(nested.toJSON().options.steps[0].options.steps[1]).toEqual({
     method: 'smote',
-    options: { k: 5, target: { ratio: 0.7 }, scale: 'none', categoryDistance: 'mismatch' },
+    options: { k: 5, target: { ratio: 0.7 }, scale: 'none' },
   });
   expect(samplerFromJSON(nested.toJSON()).resample(data, run)).toEqual(nested.resample(data, run));
 });

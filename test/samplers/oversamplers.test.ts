@@ -61,11 +61,21 @@ describe('smote', () => {
     expect(beside([[1e6, 3, 'level 15']])).toEqual(beside([[0, null, 'a']]));
   });
 
-  test('by value difference, pairs categories that predict alike', () => {
+  test('on categories alone, pairs those that predict alike', () => {
     const common = line('b', 'b', 'b', 'd', 'd', 'd');
-    const made = grow(smote, { k: 1, categoryDistance: 'valueDifference' }, common, line('a', 'b', 'c', 'd'), 4);
+    const made = grow(smote, { k: 1 }, common, line('a', 'b', 'c', 'd'), 4);
     expect(made.map(({ from, to }) => from[0] + to[0])).toEqual(['ac', 'bd', 'ca', 'db']);
     expect(() => smote({ categoryDistance: 'valueDifference' }).resample(blobs([9, 3]))).toThrow('every column');
+    const counted = grow(smote, { k: 1, categoryDistance: 'mismatch' }, common, line('a', 'b', 'c', 'd'), 4);
+    expect(counted.map(({ from, to }) => from[0] + to[0])).toEqual(['ab', 'ba', 'ca', 'da']);
+  });
+
+  test('on categories alone, gives the seed a vote', () => {
+    // Without its own vote, each "a" would see a tie.
+    const rare = range(20).flatMap((trio) => ['a', 'a', 'b'].map((cell) => [cell, trio, trio]));
+    const roles = { categorical: [1, 2] };
+    const made = grow(smote, { k: 2, categoryDistance: 'mismatch' }, [['c', 0, 0]], rare, 60, roles);
+    expect(made.map(({ cells }) => cells[0])).toEqual(Array(60).fill('a'));
   });
 });
 

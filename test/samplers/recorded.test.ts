@@ -12,7 +12,7 @@ import {
   smote,
 } from '../../src/index.js';
 import { spaceOf, squaredDistance } from '../../src/neighbors/space.js';
-import { valueDifferenceSpace } from '../../src/neighbors/value-difference.js';
+import { valueDifferences } from '../../src/neighbors/value-difference.js';
 import { startStore } from '../../src/samplers/clean/store.js';
 import { sparsities } from '../../src/samplers/over/kmeans-smote.js';
 import recorded from '../fixtures/samplers.json';
@@ -87,15 +87,15 @@ describe.each(Object.entries(recorded.sets))(`${recorded.peer} on %s`, (_, peer)
 });
 
 describe(`${recorded.peer} on categories`, () => {
-  const { x, y, neighbors, valueDifferences } = recorded.categories;
+  const { x, y, neighbors, valueDifferences: distances } = recorded.categories;
 
   test('SMOTE-NC blends with the same neighbors', () =>
     expectNeighbors({ x, y, categorical: [3, 4, 5, 6] }, 1, neighbors));
 
   test('value differences are the same, up to a constant factor', () => {
     const dataset = readDataset({ x, y, ignore: [0, 1, 2], categorical: [3, 4, 5, 6] });
-    const space = valueDifferenceSpace(dataset, Int32Array.from(range(y.length).filter((row) => y[row] === 1)));
-    for (const [row, expected] of valueDifferences.entries())
+    const space = valueDifferences(dataset)(Int32Array.from(range(y.length).filter((row) => y[row] === 1)));
+    for (const [row, expected] of distances.entries())
       expect(2 * squaredDistance(space, 0, row)).toBeCloseTo(expected, 12);
   });
 });

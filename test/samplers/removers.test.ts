@@ -28,9 +28,20 @@ describe('randomUndersample', () => {
     for (const row of range(80)) expect(Math.abs(kept.filter((each) => each === row).length - 40)).toBeLessThan(24);
   });
 
-  test.each([{ stratify: 'side' }, { clusters: 2 }])('with %j, keeps the shares exactly', (options) => {
-    expect(range(20).map((seed) => farKept(options, seed))).toEqual(Array(20).fill(2));
+  test('with replacement, repeats rows as often as independent draws do', () => {
+    const sampler = randomUndersample({ replacement: true, target: { counts: { false: 60 } } });
+    const drawn = range(200).map((seed) => sampler.resample({ x, y }, { seed }).origin.row.filter((row) => row < 80));
+    expect(new Set(drawn.map(({ length }) => length))).toEqual(new Set([60]));
+    const distinct = drawn.reduce((sum, rows) => sum + new Set(rows).size, 0) / 200;
+    expect(distinct).toBeCloseTo(80 * (1 - (79 / 80) ** 60), 0);
   });
+
+  test.each([{ stratify: 'side' }, { clusters: 2 }, { stratify: 'side', replacement: true }])(
+    'with %j, keeps the shares exactly',
+    (options) => {
+      expect(range(20).map((seed) => farKept(options, seed))).toEqual(Array(20).fill(2));
+    },
+  );
 
   test('refuses strata that it cannot make', () => {
     expect(() => randomUndersample({ stratify: 'side', clusters: 2 })).toThrow('not both');

@@ -108,7 +108,9 @@ export class FileTable implements Table {
     const { columns, names } = this;
     // A separator at the end of each row makes a column with neither a name nor a cell.
     const stray = names.filter((name, at) => columns[at].type === 'empty' && name === placeholderName(at));
-    const categorical = [...(roles.categorical ?? []), ...this.categorical];
+    // These rows may be only some of the file's, and leave a column of booleans blank.
+    const booleans = names.filter((_, at) => columns[at].type === 'boolean');
+    const categorical = [...(roles.categorical ?? []), ...this.categorical, ...booleans];
     const layout = layOut(names, { ...roles, categorical, ignore: [...(roles.ignore ?? []), ...stray] }, 'x');
     const matrix = allocateMatrix(this.rows.length, layout.readers.length);
     for (const [column, reader] of layout.readers.entries()) {

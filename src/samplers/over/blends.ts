@@ -2,7 +2,7 @@
 import type { Run } from '../../backend/run.js';
 import { integer } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
-import { columnsOfKind } from '../../data/columns.js';
+import { allCategorical, columnsOfKind } from '../../data/columns.js';
 import type { Features } from '../../data/features.js';
 import { allocateOrigin, type Origin } from '../../data/origin.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
@@ -64,6 +64,7 @@ export function voteOnCategories(
   seeds: Int32Array,
   neighbors: Int32Array,
   random: Random,
+  seedVotes = false,
 ): Votes | undefined {
   const categorical = columnsOfKind(features.columns, 'categorical');
   if (categorical.length === 0) return undefined;
@@ -72,15 +73,15 @@ export function voteOnCategories(
   const draws = random.fork('votes');
   const breakTie = (tied: number) => draws.below(tied);
   const codes = new Int32Array(seeds.length * categorical.length);
-  const ballots = new Float64Array(k);
+  const ballots = new Float64Array(k + Number(seedVotes));
   for (let seed = 0, to = 0; seed < seeds.length; seed++) {
     for (const column of categorical) {
       let cast = 0;
-      for (let rank = 0; rank < k; rank++) {
-        const code = data[neighbors[seed * k + rank] * columns + column];
+      for (let rank = 0; rank < ballots.length; rank++) {
+        const code = data[(rank < k ? neighbors[seed * k + rank] : seeds[seed]) * columns + column];
         if (code >= 0) ballots[cast++] = code;
       }
-      codes[to++] = modeOf(cast === k ? ballots : ballots.subarray(0, cast), breakTie);
+      codes[to++] = modeOf(cast === ballots.length ? ballots : ballots.subarray(0, cast), breakTie);
     }
   }
   return { seeds, codes };
@@ -119,7 +120,7 @@ export function* smotePieces(
   if (job.rows.length === 1) return yield copyLoneRow(job, run);
   const seeds = chooseSeeds(job, how.weights);
   const neighbors = classNeighbors(features, job, seeds, how, run);
-  const votes = voteOnCategories(features, seeds.rows, neighbors, job.random);
+  const votes = voteOnCategories(features, seeds.rows, neighbors, job.random, allCategorical(features.columns));
   const k = neighbors.length / seeds.rows.length;
   const draws = job.random.fork('blends');
   for (let start = 0, end = 0; start < seeds.rows.length; start = end) {

@@ -1,3 +1,4 @@
+import { flag } from '../../core/options.js';
 import { type ClassJob, shrinkClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { checkStrata, strataOptions, stratifiedJobs } from '../strata.js';
@@ -8,22 +9,30 @@ export function drawRows({ rows, amount, random }: Pick<ClassJob, 'rows' | 'amou
   return random.shuffle(rows.slice(), amount).subarray(0, amount);
 }
 
+function drawWithReplacement({ rows, amount, random }: ClassJob): Int32Array {
+  return new Int32Array(amount).map(() => rows[random.below(rows.length)]);
+}
+
 /**
- * Shrinks the larger classes by keeping a uniform sample of each, without replacement.
+ * Shrinks the larger classes by keeping a uniform sample of each, by default without replacement.
  *
  * @example
  * randomUndersample({ target: { counts: { ham: 1000 } }, stratify: 'region' }).resample({ x, y }, { seed: 7 });
  */
 export const randomUndersample = /* @__PURE__ */ defineSampler({
   method: 'randomUndersample',
-  options: { target: targetOption, ...strataOptions },
+  options: {
+    target: targetOption,
+    replacement: flag({ about: 'A row may be drawn again. Its copies follow the kept rows.', default: false }),
+    ...strataOptions,
+  },
   check: checkStrata,
   plan: (dataset, settings, run) =>
     shrinkClasses(dataset, settings.target, run, (job) => {
       const kept = new Int32Array(job.amount);
       let at = 0;
       for (const stratum of stratifiedJobs(dataset.features, job, settings, run)) {
-        kept.set(drawRows(stratum), at);
+        kept.set((settings.replacement ? drawWithReplacement : drawRows)(stratum), at);
         at += stratum.amount;
       }
       return kept;
