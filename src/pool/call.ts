@@ -7,7 +7,7 @@ import { readTables } from './inputs.js';
 import { Job } from './job.js';
 import type { Call, Progress } from './messages.js';
 import { admit, threadBudget } from './pool.js';
-import { inSlices, type Steps } from './slices.js';
+import { fullTurn, inSlices, type Steps } from './slices.js';
 
 export const asyncOptions = {
   signal: /* @__PURE__ */ structured<AbortSignal | undefined>({
@@ -36,6 +36,9 @@ export interface AsyncCall<Sent, Result> extends Omit<Call, 'run' | 'rows'> {
   finish?(sent: Sent, run: Run, source?: Source): Steps<Result>;
 }
 
+/** The first call loads the addon, and starts a worker only in a later turn. */
+let afterFirstSetUp: Promise<unknown> | undefined;
+
 async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<Sent, Result>): Promise<Result> {
   const { signal, onProgress, ...chosen } = readOptions({ ...runOptions, ...asyncOptions }, given);
   signal?.throwIfAborted();
@@ -57,6 +60,8 @@ async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<
   const job = new Job(read, run.backend.addon, stopper.signal, report);
   try {
     report({ stage: 'queued', done: 0, total: 1 });
+    afterFirstSetUp ??= fullTurn();
+    await afterFirstSetUp;
     const sent = (await job.result()) as Sent;
     const result = finish ? await inSlices(finish(sent, run, source), stopper.signal) : (sent as unknown as Result);
     report({ stage: 'done', done: 1, total: 1 });

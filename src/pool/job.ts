@@ -4,7 +4,7 @@ import { packArrays } from './inputs.js';
 import type { Call, Loop, Outcome, Piece, Progress, Task } from './messages.js';
 import { type Parcel, pack, unpack } from './parcel.js';
 import { threadBudget, withThread } from './pool.js';
-import { inSlices, nextTurn, type Steps } from './slices.js';
+import { fullTurn, inSlices, type Steps } from './slices.js';
 import type { Thread } from './thread.js';
 
 /** Each piece of a loop replays the call up to it. That stays cheap only for the first few loops. */
@@ -46,7 +46,7 @@ export class Job {
     const outcome = await withThread(signal, async (thread) => {
       if (informed.size === 0) this.report({ stage: 'computing', done: 0, total: 1 });
       // Starting a worker and allocating a large copy each take a good part of a slice.
-      if (!thread.answered) await nextTurn();
+      if (!thread.answered) await fullTurn();
       const transfer = new Set<ArrayBufferLike>();
       const task = await inSlices(this.packTask(informed.get(thread), how, transfer), signal);
       signal.throwIfAborted();

@@ -16,7 +16,7 @@ export function* inRanges(rows: number, width: number, visit: (start: number, en
 }
 
 /** A browser has no `setImmediate`, and delays its timers, by a second in a hidden tab. It does not delay messages. */
-export function nextTurn(): Promise<unknown> {
+function nextTurn(): Promise<unknown> {
   return new Promise((resolve) => {
     if (typeof setImmediate === 'function') return void setImmediate(resolve);
     const { port1, port2 } = new MessageChannel();
@@ -25,15 +25,20 @@ export function nextTurn(): Promise<unknown> {
   });
 }
 
+/** Lets timers and I/O run. From most phases of Node's loop, the first immediate comes before either. */
+export function fullTurn(): Promise<unknown> {
+  return nextTurn().then(nextTurn);
+}
+
 /** Does the work between the turns of the event loop. */
 export async function inSlices<Result>(steps: Steps<Result>, signal: AbortSignal): Promise<Result> {
-  for (let start = performance.now(); ; ) {
+  for (let start = performance.now(), pause = fullTurn; ; ) {
     signal.throwIfAborted();
     const step = steps.next();
     if (step.done) return step.value;
     if (performance.now() - start < SLICE) continue;
-    await nextTurn();
-    start = performance.now();
+    await pause();
+    [start, pause] = [performance.now(), nextTurn];
   }
 }
 

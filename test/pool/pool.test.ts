@@ -73,11 +73,13 @@ test('a signal that has already aborted starts nothing', async () => {
 });
 
 test('calls past the budget wait in order, those past the queue are refused, and an abort makes room', async () => {
+  await quickCall();
   configurePool({ threads: 1, maxQueue: 3 });
   const controller = new AbortController();
   const order = [];
   const signals = [undefined, undefined, controller.signal, undefined];
   const calls = signals.map((signal, at) => quickCall({ signal }).then(() => order.push(at)));
+  await Promise.resolve();
   expect(poolInfo()).toEqual({ threads: 1, workers: 1, busy: 1, calls: 4 });
   await expect(quickCall()).rejects.toMatchObject({ code: 'QUEUE_FULL' });
   controller.abort();
