@@ -61,7 +61,9 @@ export default {
       if (!bench.wants(name)) continue;
       const copy = bench.node(`copy ${name}`, source, undefined, { brief: true });
       for (const backend of ['native', 'wasm'] as const) {
-        const [sync, pooled] = ['sync', 'async'].map((how) => bench.node(`${how} ${name}`, source, backend, { brief: name === 'Records' }));
+        const [sync, pooled] = ['sync', 'async'].map((how) =>
+          bench.node(`${how} ${name}`, source, backend, { brief: name === 'Records' }),
+        );
         if (copy === undefined || sync === undefined || pooled?.worst === undefined) continue;
         const ratio = pooled.seconds / (sync.seconds + copy.seconds);
         yield [

@@ -133,3 +133,29 @@ test('under mixed requests, aborts and bad input, every answer is the synchronou
   expect(growth('heapUsed')).toBeLessThan(1);
   expect(growth('arrayBuffers')).toBeLessThan(1);
 });
+
+// Above, most aborts find their call in the queue. These end a worker in the middle of its work.
+test('workers that are ended by aborts leave no memory behind', async () => {
+  const slow = {
+    path: `/rebalance?label=fraud&method=instanceHardness&options=${encodeURIComponent(JSON.stringify({ learner: cw.randomForest({ trees: 50_000 }) }))}`,
+    type: 'text/csv',
+    body: asCsv(recordsOf(2000, 1)),
+  };
+  const until = (busy) => vi.waitFor(async () => expect(await ask({})).toMatchObject({ busy }), { timeout: 120_000 });
+  const samples = [];
+  for (let round = 0; round < 40; round++) {
+    // The worker that has just answered is the next to be used, and has the addon loaded.
+    expect(await post(cases[2])).toEqual(cases[2].expected);
+    const controller = new AbortController();
+    const answer = post(slow, controller.signal);
+    await until(1);
+    controller.abort();
+    await expect(answer).rejects.toMatchObject({ name: 'AbortError' });
+    await until(0);
+    samples.push(await ask({}));
+  }
+  const [warm, last] = [samples.slice(8, 12), samples.slice(-4)].map((part) => part.map(({ rss }) => rss / 1e6));
+  console.log(JSON.stringify({ workers: samples.at(-1).started, warm, last }));
+  expect(samples.at(-1).started - samples[0].started).toBeGreaterThan(35);
+  expect(Math.min(...last) - Math.max(...warm)).toBeLessThan(25);
+});
