@@ -74,6 +74,7 @@ function sweep(queries: Side, queryBlock: i32, rows: Side, rowBlock: i32): void 
       rows.slack.address(rowBegin),
       words,
       divideUp(rowEnd - rowBegin, PANEL_WIDTH),
+      mutual,
       passed,
     );
     for (let entry = passed; entry < passedEnd; entry += offsetof<Passed>()) {

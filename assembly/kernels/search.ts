@@ -29,10 +29,14 @@ function isWalkCheaper(queries: Indices): bool {
   if (scanCycles(Tree.order.count) < 1.5 * filterCycles) return true;
   const batches = divideUp(queries.count, BATCH);
   const probes = max(1, min(batches / 48, 24));
-  let budget = filterCycles * BATCH * probes;
+  // A head start forgives a costly batch, and yet a hopeless walk is given up early.
+  const headStart = min(probes, 3);
+  const allowance = filterCycles * BATCH;
+  let budget = allowance * headStart;
   for (let probe = 0; probe < probes && budget > 0; probe++) {
     const first = <i32>((<i64>batches * (2 * probe + 1)) / (2 * probes)) * BATCH;
     budget -= walk(queries.items.from(first), min(BATCH, queries.count - first), Goal.Neighbors, budget);
+    if (budget > 0 && probe + headStart < probes) budget += allowance;
   }
   return budget > 0;
 }
@@ -93,7 +97,7 @@ export function findNeighbors(
   }
   const twins = Span.of<i32>(rowCount);
   // Small leaves cost time to build, which few queries cannot repay.
-  buildTree(findCopies(twins), max(LEAF_ROWS, roundUp(2 * (rowCount / queryCount), ROWS_AT_ONCE)));
+  buildTree(findCopies(twins), max(LEAF_ROWS, roundUp(4 * (rowCount / queryCount), ROWS_AT_ONCE)));
   searchTree(strategy);
   if (!Search.self) return;
   for (let row = 0; row < rowCount; row++) {

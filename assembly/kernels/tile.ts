@@ -3,8 +3,12 @@
 import { PANEL_WIDTH, TILE_ROWS } from './search_loops';
 
 class Tile {
-  @inline static start(rowHalf: usize, rowSlack: usize, half: v128, slack: v128): v128 {
-    return i32x4.max_s(i32x4.sub(v128.load32_splat(rowSlack), half), i32x4.sub(slack, v128.load32_splat(rowHalf)));
+  @inline static start(rowSlack: usize, half: v128): v128 {
+    return i32x4.sub(v128.load32_splat(rowSlack), half);
+  }
+
+  @inline static widen(start: v128, rowHalf: usize, slack: v128): v128 {
+    return i32x4.max_s(start, i32x4.sub(slack, v128.load32_splat(rowHalf)));
   }
 
   @inline static add(sum: v128, a: v128, b: v128): v128 {
@@ -39,23 +43,34 @@ export function filterTile(
   panelSlack: usize,
   words: i32,
   panelCount: i32,
+  mutual: bool,
   passed: usize,
 ): usize {
   const tileEnd = tileWords + <usize>words * TILE_ROWS * 4;
   for (let panel = 0; panel < panelCount; panel++) {
     const at = <usize>panel * PANEL_WIDTH * 4;
-    let half = v128.load(panelHalf + at);
-    let slack = v128.load(panelSlack + at);
-    let front0 = Tile.start(tileHalf, tileSlack, half, slack);
-    let front1 = Tile.start(tileHalf + 4, tileSlack + 4, half, slack);
-    let front2 = Tile.start(tileHalf + 8, tileSlack + 8, half, slack);
-    let front3 = Tile.start(tileHalf + 12, tileSlack + 12, half, slack);
-    half = v128.load(panelHalf + at, 16);
-    slack = v128.load(panelSlack + at, 16);
-    let back0 = Tile.start(tileHalf, tileSlack, half, slack);
-    let back1 = Tile.start(tileHalf + 4, tileSlack + 4, half, slack);
-    let back2 = Tile.start(tileHalf + 8, tileSlack + 8, half, slack);
-    let back3 = Tile.start(tileHalf + 12, tileSlack + 12, half, slack);
+    const frontHalf = v128.load(panelHalf + at);
+    const backHalf = v128.load(panelHalf + at, 16);
+    let front0 = Tile.start(tileSlack, frontHalf);
+    let back0 = Tile.start(tileSlack, backHalf);
+    let front1 = Tile.start(tileSlack + 4, frontHalf);
+    let back1 = Tile.start(tileSlack + 4, backHalf);
+    let front2 = Tile.start(tileSlack + 8, frontHalf);
+    let back2 = Tile.start(tileSlack + 8, backHalf);
+    let front3 = Tile.start(tileSlack + 12, frontHalf);
+    let back3 = Tile.start(tileSlack + 12, backHalf);
+    if (mutual) {
+      const frontSlack = v128.load(panelSlack + at);
+      const backSlack = v128.load(panelSlack + at, 16);
+      front0 = Tile.widen(front0, tileHalf, frontSlack);
+      back0 = Tile.widen(back0, tileHalf, backSlack);
+      front1 = Tile.widen(front1, tileHalf + 4, frontSlack);
+      back1 = Tile.widen(back1, tileHalf + 4, backSlack);
+      front2 = Tile.widen(front2, tileHalf + 8, frontSlack);
+      back2 = Tile.widen(back2, tileHalf + 8, backSlack);
+      front3 = Tile.widen(front3, tileHalf + 12, frontSlack);
+      back3 = Tile.widen(back3, tileHalf + 12, backSlack);
+    }
 
     let tile = tileWords;
     do {

@@ -12,9 +12,5 @@
 #include "kernels/tree_loops.inc"
 
 constexpr Loops kAllLoops = {
-    kName,
-    kRbfLoops,
-    kSearchLoops,
-    kRowLoops,
-    kTreeLoops,
+    kName, kRbfLoops, kSearchLoops, kRowLoops, kTreeLoops,
 };

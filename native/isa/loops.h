@@ -79,7 +79,8 @@ struct SearchLoops {
   void (*quantize)(size_t columns, const double* row, const double* center, double scale, int16_t* quantized);
 
   // Tests one tile against `panelCount` panels, and returns the number of entries written to `passed`.
-  size_t (*filterTile)(const Packed& tile, const Packed& panels, size_t words, int panelCount, Passed* passed);
+  // Indexed by whether the panels' rows are queries too.
+  size_t (*filterTile[2])(const Packed& tile, const Packed& panels, size_t words, int panelCount, Passed* passed);
 };
 
 struct RowLoops {

@@ -69,8 +69,8 @@ void sweep(const Search& search, const Shortlists& shortlists, const Side& queri
   for (size_t tile = begin; tile < end; tile += kTileRows) {
     const size_t rowBegin = std::max(block * kBlock, mutual ? tile & ~(width - 1) : 0);
     const int panels = static_cast<int>(divideUp(rowEnd - rowBegin, width));
-    const size_t count = loops.filterTile(queries.from(queries.tiles, tile), rows.from(rows.panels, rowBegin),
-                                          rows.words, panels, passed);
+    const size_t count = loops.filterTile[mutual](queries.from(queries.tiles, tile), rows.from(rows.panels, rowBegin),
+                                                  rows.words, panels, passed);
     for (const Passed* pair = passed; pair < passed + count; pair++) {
       const size_t query = tile + pair->tileRow;
       const size_t row = rowBegin + pair->panelRow;

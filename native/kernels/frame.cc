@@ -30,6 +30,7 @@ std::vector<double> distancesFrom(const Search& search, const double* center, co
     for (size_t first = begin; first < end; first += kPairsAtOnce) {
       const double* rows[kPairsAtOnce];
       for (size_t pair = 0; pair < kPairsAtOnce; pair++) {
+        if (first + pair + 8 < end) search.prefetchRow(cells + indices[first + pair + 8] * columns);
         rows[pair] = cells + indices[std::min(first + pair, end - 1)] * columns;
       }
       search.loops().pairDistances(search.metric, centers, rows, &distances[first]);

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "bits.h"
+
 namespace counterweight {
 
 // Each query's k best rows so far, by (distance, row), kept in the output arrays as a heap with the worst on top.
@@ -25,6 +27,11 @@ class Lists {
   double limit(size_t query) const { return distances_[query * k]; }
 
   bool isFull(size_t query) const { return rows_[query * k] != kNoRow; }
+
+  void prefetch(size_t query) const {
+    counterweight::prefetch(rows_ + query * k);
+    counterweight::prefetch(distances_ + query * k);
+  }
 
   // Returns whether the row was taken. No row may be offered to one list twice.
   bool offer(size_t query, double distance, int32_t row) const {

@@ -21,10 +21,12 @@ struct Shortlists {
                  ? 0
                  : search.lists.k + std::min<size_t>(3 + layout.width / 64, 32)),
         entries(queries.size() * room) {
-    std::fill_n(entries.data(), queries.size() * room, kEmpty);
-    for (size_t query = 0; query < queries.size(); query++) {
-      slack[query] = grid.halfReach(search.lists.limit(queries[query])) - half[query];
-    }
+    search.machine.forRanges(queries.size(), 16, 60.0 + 8 * room, [&](size_t begin, size_t end, int) {
+      std::fill(&entries[begin * room], &entries[end * room], kEmpty);
+      for (size_t query = begin; query < end; query++) {
+        slack[query] = grid.halfReach(search.lists.limit(queries[query])) - half[query];
+      }
+    });
   }
 
   // An entry holds a half gap above a row. This one is out of any reach.
@@ -70,6 +72,7 @@ class Refiner {
   void finish(size_t begin, size_t end) {
     const size_t room = shortlists_.room;
     for (size_t query = begin; query < end; query++) {
+      if (query + 4 < end) search_.prefetchQuery(shortlists_.queries[query + 4]);
       for (size_t place = 0; place < room; place++) refineIfInReach(query, shortlists_.entries[query * room + place]);
     }
     flush();

@@ -33,10 +33,14 @@ bool isWalkCheaper(const Search& search, const Tree& tree, const Indices& querie
   const size_t batches = divideUp(queries.size(), kBatch);
   const size_t probes = std::clamp<size_t>(batches / 48, 1, 24);
   Walker walker(search, tree);
-  double budget = filterCycles * kBatch * probes;
+  // A head start forgives a costly batch, and yet a hopeless walk is given up early.
+  const size_t headStart = std::min<size_t>(probes, 3);
+  const double allowance = filterCycles * kBatch;
+  double budget = allowance * headStart;
   for (size_t probe = 0; probe < probes && budget > 0; probe++) {
     const size_t first = batches * (2 * probe + 1) / (2 * probes) * kBatch;
     budget -= walker.walk(&queries[first], std::min<size_t>(kBatch, queries.size() - first), Goal::kNeighbors, budget);
+    if (budget > 0 && probe + headStart < probes) budget += allowance;
   }
   return budget > 0;
 }
@@ -87,7 +91,7 @@ void findNeighbors(const Search& search, Strategy strategy) {
   }
   Copies copies = findCopies(search);
   // Small leaves cost time to build, which few queries cannot repay.
-  const size_t leafRows = std::max(kLeafRows, roundUp(2 * search.rowCount / search.queryCount, kRowsAtOnce));
+  const size_t leafRows = std::max(kLeafRows, roundUp(4 * search.rowCount / search.queryCount, kRowsAtOnce));
   searchTree(search, Tree(search, std::move(copies.needed), leafRows), strategy);
   if (!search.self) return;
   for (const Copies::Surplus& surplus : copies.surplus) search.lists.copy(surplus.twin, surplus.row);

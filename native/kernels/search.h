@@ -29,6 +29,11 @@ struct Search {
   void prefetchRow(const double* cells) const {
     for (size_t column = 0; column < std::min<size_t>(metric.columns, 64); column += 8) prefetch(cells + column);
   }
+
+  void prefetchQuery(size_t index) const {
+    prefetchRow(query(index));
+    lists.prefetch(index);
+  }
 };
 
 // Both give the same lists. Naming one lets a test reach it with a small input.

@@ -98,6 +98,8 @@ void quantize(size_t columns, const double* row, const double* center, double sc
 // A tile of kTileRows by kPanelWidth sums stays in registers. For rows a and b, a sum starts at
 // max(slack[a] - half[b], slack[b] - half[a]) and gains the dot product. It ends at half of the larger of their two
 // limits, less half of their squared distance, so it is negative exactly when neither row wants the other.
+// When only the tile's rows are queries, the first term is enough.
+template <bool kMutual>
 size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int panelCount, Passed* passed) {
   constexpr uint32_t kAllLanes = (1u << Ints::kLanes) - 1;
   size_t count = 0;
@@ -107,8 +109,9 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
     for (int row = 0; row < kTileRows; row++) {
       for (int vector = 0; vector < kTileVectors; vector++) {
         const int at = panel * kPanelWidth + vector * Ints::kLanes;
-        sums[row][vector] = greater(Ints::splat(tile.slack[row]) - Ints::load(panels.half + at),
-                                    Ints::load(panels.slack + at) - Ints::splat(tile.half[row]));
+        const Ints forRow = Ints::splat(tile.slack[row]) - Ints::load(panels.half + at);
+        sums[row][vector] =
+            kMutual ? greater(forRow, Ints::load(panels.slack + at) - Ints::splat(tile.half[row])) : forRow;
       }
     }
 
@@ -151,7 +154,7 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
         const int row = pair / kPanelWidth;
         const int at = panel * kPanelWidth + pair % kPanelWidth;
         const int32_t tileReach = tile.slack[row] + tile.half[row];
-        const int32_t panelReach = panels.slack[at] + panels.half[at];
+        const int32_t panelReach = kMutual ? panels.slack[at] + panels.half[at] : 0;
         passed[count++] = {row, at, (tileReach > panelReach ? tileReach : panelReach) - ends[pair]};
       }
     }
@@ -160,5 +163,6 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
 }
 
 constexpr SearchLoops kSearchLoops = {
-    Doubles::kLanes, kPanelWidth, reachBox, reachRows, pairDistances, widenBox, quantize, filterTile,
+    Doubles::kLanes, kPanelWidth, reachBox, reachRows,
+    pairDistances,   widenBox,    quantize, {filterTile<false>, filterTile<true>},
 };

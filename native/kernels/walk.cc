@@ -16,6 +16,7 @@ double Walker::walk(const int32_t* queries, size_t count, Goal goal, double budg
   goal_ = goal;
   budget_ = budget;
   spent_ = 0;
+  for (size_t member = 0; member < count; member++) search_.prefetchQuery(queries[member]);
   for (size_t member = 0; member < count; member++) {
     const double* cells = search_.query(queries[member]);
     for (size_t column = 0; column < search_.metric.columns; column++) batch_[column * kBatch + member] = cells[column];
