@@ -16,6 +16,9 @@ function typedBytes(value: unknown): number {
   return Object.values(value).reduce((sum, part) => sum + typedBytes(part), 0);
 }
 
+// tsx turns these on. They swell the heap, and with it every collection that a large result sets off.
+process.setSourceMapsEnabled(false);
+
 const { section, task, saved, backend, brief, once } = JSON.parse(process.argv[2]);
 const { tasks }: Section = (await import(`./sections/${section}.ts`)).default;
 const idle = resident('VmRSS');
@@ -28,11 +31,11 @@ const firstSeconds = (performance.now() - start) / 1000;
 const peakBytes = resident('VmHWM') - idle || undefined;
 
 async function medianSeconds(): Promise<number> {
-  const few = brief || firstSeconds > 2;
-  const time = brief ? 300 : 1500;
+  const few = brief || firstSeconds > 0.5;
+  const time = brief ? 200 : 600;
   const bench = new Bench({
     warmup: !few,
-    warmupTime: 300,
+    warmupTime: 200,
     warmupIterations: 1,
     time,
     iterations: few ? 3 : 5,
@@ -44,7 +47,7 @@ async function medianSeconds(): Promise<number> {
 }
 
 const measurement: Measurement = {
-  seconds: once ? firstSeconds : await medianSeconds(),
+  seconds: once || firstSeconds > 4 ? firstSeconds : await medianSeconds(),
   peakBytes,
   inputBytes: typedBytes(input),
   outputBytes,

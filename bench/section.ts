@@ -31,7 +31,7 @@ export interface PythonCall {
   readonly options?: Record<string, unknown>;
 }
 
-/** How long to repeat a call: 1.5 s by default, a third of a second if `brief`, and not at all if only its peak counts. */
+/** How long to repeat a call: 0.6 s by default, 0.2 s if `brief`, and not at all if only its peak counts. */
 export interface Effort {
   readonly brief?: boolean;
   readonly once?: boolean;

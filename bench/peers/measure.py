@@ -46,9 +46,11 @@ call = peer(load(job["saved"]), **job.get("options", {}))
 
 first = repeat(call, 0, 1)
 peak = resident("VmHWM") - idle
-if first[0] > 2:
-    times = first + repeat(call, 0, 2)
+if first[0] > 4:
+    times = first
+elif first[0] > 0.5:
+    times = repeat(call, 0.6, 3)
 else:
-    repeat(call, 0.3, 1)
-    times = repeat(call, 1.5, 5)
+    repeat(call, 0.2, 1)
+    times = repeat(call, 0.6, 5)
 print(json.dumps({"seconds": statistics.median(times), **({"peakBytes": peak} if peak else {})}))
