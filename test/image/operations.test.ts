@@ -38,9 +38,9 @@ describe.each(factories)('%s', (name, factory) => {
           bytes.data,
           floats.data.map((cell) => cell * 255),
         );
-        // Stylizing and sharpening round twice.
+        // These round twice on bytes.
         expect(gap, `${height} × ${width} × ${channels}`).toBeLessThan(
-          /stylize|sharpness|Augment/.test(name) ? 1.5 : 0.6,
+          /stylize|sharpness|saturation|Augment/.test(name) ? 1.5 : 0.6,
         );
         expect(floats.labels).toEqual(bytes.labels);
       }

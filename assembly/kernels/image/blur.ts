@@ -40,37 +40,51 @@ function spreadWeights<T>(taps: Span<f32>, radius: i32): usize {
 /** `rows` lists the two source rows of each tap. */
 function filterDown<T>(rows: usize, weights: usize, radius: i32, line: usize, rowBytes: usize): void {
   const half: usize = isFloat<T>() ? 16 : 8;
-  for (let at: usize = 0; at < rowBytes; at += 2 * half, line += 32) {
+  let at: usize = 0;
+  do {
     let first = i32x4.splat(0);
     let second = first;
-    for (let tap = 0; tap <= radius; tap++) {
+    let tap = 0;
+    do {
       const weight = v128.load(weights + 16 * tap);
       const above = load<usize>(rows + 8 * tap) + at;
       const below = load<usize>(rows + 8 * tap, 4) + at;
       first = Taps.add<T>(first, Taps.read<T>(above), Taps.read<T>(below), weight);
       second = Taps.add<T>(second, Taps.read<T>(above + half), Taps.read<T>(below + half), weight);
-    }
+      tap++;
+    } while (tap <= radius);
     v128.store(line, first);
     v128.store(line, second, 16);
-  }
+    at += 2 * half;
+    line += 32;
+  } while (at < rowBytes);
 }
 
 function filterAcross<T>(line: usize, step: i32, weights: usize, radius: i32, target: usize, rowBytes: usize): void {
-  for (let at: usize = 0; at < rowBytes; at += isFloat<T>() ? 32 : 16, line += 32) {
+  let at: usize = 0;
+  do {
     let first = isFloat<T>() ? i32x4.splat(0) : i16x8.splat(32);
     let second = first;
-    for (let tap = 0, left = line, right = line; tap <= radius; tap++, left -= step, right += step) {
+    let tap = 0;
+    let left = line;
+    let right = line;
+    do {
       const weight = v128.load(weights + 16 * tap);
       first = Taps.add<T>(first, v128.load(left), v128.load(right), weight);
       second = Taps.add<T>(second, v128.load(left, 16), v128.load(right, 16), weight);
-    }
+      tap++;
+      left -= step;
+      right += step;
+    } while (tap <= radius);
     if (isFloat<T>()) {
       v128.store(target + at, first);
       v128.store(target + at, second, 16);
     } else {
       v128.store(target + at, i8x16.narrow_i16x8_u(i16x8.shr_s(first, 6), i16x8.shr_s(second, 6)));
     }
-  }
+    at += isFloat<T>() ? 32 : 16;
+    line += 32;
+  } while (at < rowBytes);
 }
 
 function mirrorPixel(line: usize, x: i32, width: i32, step: i32): void {
@@ -95,10 +109,12 @@ export function blur<T>(
   const rows = Span.of<usize>(2 * (radius + 1));
   const line = reserve(<f64>(width + 2 * radius) * step + 64) + radius * step;
   for (let y = 0; y < height; y++) {
-    for (let tap = 0; tap <= radius; tap++) {
+    let tap = 0;
+    do {
       rows[2 * tap] = source + mirror(y - tap, height) * rowBytes;
       rows[2 * tap + 1] = source + mirror(y + tap, height) * rowBytes;
-    }
+      tap++;
+    } while (tap <= radius);
     filterDown<T>(rows.address(0), weights, radius, line, rowBytes);
     for (let tap = 1; tap <= radius; tap++) {
       mirrorPixel(line, -tap, width, step);

@@ -1,5 +1,6 @@
 // Cells of either type, u8 or f32, as vectors of four floats.
 // Loops over an image run in whole vectors, so every buffer has room to read and write 64 bytes past its end.
+// They are `do … while` loops, since V8 lifts constants out of no other kind. So no image may be empty.
 
 /** Three vectors hold a whole number of pixels of 1, 3 or 4 channels, so a lane keeps its channel from step to step. */
 export const STEP: usize = 12;

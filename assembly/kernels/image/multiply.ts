@@ -22,13 +22,17 @@ export function multiply(
       let second = base === 0 ? first : v128.load(base + tile, 16);
       let third = base === 0 ? first : v128.load(base + tile, 32);
       let fourth = base === 0 ? first : v128.load(base + tile, 48);
-      for (let term = 0, from = right + at; term < inner; term++, from += stride) {
+      let term = 0;
+      let from = right + at;
+      do {
         const weight = v128.load32_splat(weights.address(term));
         first = f32x4.add(first, f32x4.mul(weight, v128.load(from)));
         second = f32x4.add(second, f32x4.mul(weight, v128.load(from, 16)));
         third = f32x4.add(third, f32x4.mul(weight, v128.load(from, 32)));
         fourth = f32x4.add(fourth, f32x4.mul(weight, v128.load(from, 48)));
-      }
+        term++;
+        from += stride;
+      } while (term < inner);
       v128.store(target + tile, first);
       v128.store(target + tile, second, 16);
       v128.store(target + tile, third, 32);

@@ -29,7 +29,8 @@ export function addNoise<T>(source: usize, target: usize, cells: usize, state: u
   let b = v128.load(state, 16);
   let c = v128.load(state, 32);
   let d = v128.load(state, 48);
-  for (let at: usize = 0; at < cells; at += 8) {
+  let at: usize = 0;
+  do {
     let radiusBits = a;
     let angleBits = a;
     for (let draw = 0; draw < 2; draw++) {
@@ -53,5 +54,6 @@ export function addNoise<T>(source: usize, target: usize, cells: usize, state: u
     const second = f32x4.mul(radius, f32x4.mul(f32x4.sub(cosine, sine), f32x4.add(cosine, sine)));
     Lanes.store<T>(target, at, Lanes.bound<T>(f32x4.add(Lanes.load<T>(source, at), first)));
     Lanes.store<T>(target, at + 4, Lanes.bound<T>(f32x4.add(Lanes.load<T>(source, at + 4), second)));
-  }
+    at += 8;
+  } while (at < cells);
 }

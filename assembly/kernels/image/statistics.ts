@@ -26,13 +26,15 @@ export function measure<T>(source: usize, cells: usize, channels: usize, result:
       let most = f32x4.splat(0);
       let sum = most;
       let squares = most;
-      for (let at = block + first; at < end; at += STEP) {
+      let at = block + first;
+      do {
         const values = Lanes.load<T>(source, at);
         least = f32x4.pmin(least, values);
         most = f32x4.pmax(most, values);
         sum = f32x4.add(sum, values);
         squares = f32x4.add(squares, f32x4.mul(values, values));
-      }
+        at += STEP;
+      } while (at < end);
       v128.store(LANES, least);
       v128.store(LANES, most, 16);
       v128.store(LANES, sum, 32);

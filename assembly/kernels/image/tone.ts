@@ -14,69 +14,170 @@ class Cells {
   }
 }
 
+/** Weights of 16 bits have this many after the point, so they reach ±8, and a level is off by 0.1 at most. */
+const FRACTION = 12;
+
+class Fixed {
+  @inline static fits(weight: f32): bool {
+    return abs(weight) < 7.99;
+  }
+
+  @inline static of(weight: f32): i32 {
+    return <i32>nearest(weight * <f32>(1 << FRACTION));
+  }
+
+  @inline static pair(first: i32, second: i32): v128 {
+    return i32x4.splat((first & 0xffff) | (second << 16));
+  }
+
+  /** Sums each pair of 16-bit cells by its weights. `offset` includes the half that rounds. */
+  @inline static weigh(pairs: v128, weights: v128, offset: v128): v128 {
+    return i32x4.shr_s(i32x4.add(i32x4.dot_i16x8_s(pairs, weights), offset), FRACTION);
+  }
+
+  /** Eight pairs of bytes to eight 16-bit cells. */
+  @inline static weighBytes(pairs: v128, weights: v128, offset: v128): v128 {
+    const low = Fixed.weigh(i16x8.extend_low_i8x16_u(pairs), weights, offset);
+    return i16x8.narrow_i32x4_s(low, Fixed.weigh(i16x8.extend_high_i8x16_u(pairs), weights, offset));
+  }
+}
+
+/** source × own + other × foreign + offset, with half the work of floats. The weights are `Fixed`. */
+function combineBytes(
+  source: usize,
+  other: usize,
+  target: usize,
+  cells: usize,
+  own: i32,
+  foreign: i32,
+  offset: f32,
+): void {
+  const weights = Fixed.pair(own, foreign);
+  const offsets = i32x4.splat(Fixed.of(offset + 0.5));
+  let at: usize = 0;
+  do {
+    const first = v128.load(source + at);
+    const second = v128.load(other + at);
+    const low = i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const high = i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    const result = i8x16.narrow_i16x8_u(
+      Fixed.weighBytes(low, weights, offsets),
+      Fixed.weighBytes(high, weights, offsets),
+    );
+    v128.store(target + at, result);
+    at += 16;
+  } while (at < cells);
+}
+
 /** cell × gain + offset. `lines` holds a `STEP` of gains, then one of offsets. */
 export function scale<T>(source: usize, target: usize, cells: usize, lines: usize): void {
+  const gain = load<f32>(lines);
+  const isOneLine = memory.compare(lines, lines + 4, 44) === 0 && memory.compare(lines + 48, lines + 52, 44) === 0;
+  if (!isFloat<T>() && isOneLine && Fixed.fits(gain)) {
+    combineBytes(source, source, target, cells, Fixed.of(gain), 0, load<f32>(lines, 48));
+    return;
+  }
   const gain0 = v128.load(lines);
   const gain1 = v128.load(lines, 16);
   const gain2 = v128.load(lines, 32);
   const offset0 = v128.load(lines, 48);
   const offset1 = v128.load(lines, 64);
   const offset2 = v128.load(lines, 80);
-  for (let at: usize = 0; at < cells; at += STEP) {
+  let at: usize = 0;
+  do {
     const first = Cells.scale<T>(source, at, gain0, offset0);
     const second = Cells.scale<T>(source, at + 4, gain1, offset1);
     Lanes.storeStep<T>(target, at, first, second, Cells.scale<T>(source, at + 8, gain2, offset2));
-  }
+    at += STEP;
+  } while (at < cells);
 }
 
 /** source + share × (other − source). A negative share moves away from `other`, and stops at black and white. */
 export function mix<T>(source: usize, target: usize, cells: usize, other: usize, share: f32): void {
+  if (!isFloat<T>() && Fixed.fits(abs(share) + 1)) {
+    combineBytes(source, other, target, cells, Fixed.of(1) - Fixed.of(share), Fixed.of(share), 0);
+    return;
+  }
   const shares = f32x4.splat(share);
   const bounded = share < 0;
-  for (let at: usize = 0; at < cells; at += STEP) {
+  let at: usize = 0;
+  do {
     const first = Cells.mix<T>(source, other, at, shares, bounded);
     const second = Cells.mix<T>(source, other, at + 4, shares, bounded);
     Lanes.storeStep<T>(target, at, first, second, Cells.mix<T>(source, other, at + 8, shares, bounded));
-  }
+    at += STEP;
+  } while (at < cells);
+}
+
+/** Writes each pixel's gray, rounded as Pillow rounds it, to all of its channels. It takes four pixels at a time. */
+function grayBytes(source: usize, target: usize, cells: usize, channels: i32): void {
+  // In these byte orders, −256 + n picks byte n, with a zero above it.
+  const isRgb = channels === 3;
+  const redsAndGreens = isRgb
+    ? i16x8(-256, -255, -253, -252, -250, -249, -247, -246)
+    : i16x8(-256, -255, -252, -251, -248, -247, -244, -243);
+  const blues = isRgb ? i16x8(-254, -1, -251, -1, -248, -1, -245, -1) : i16x8(-254, -1, -250, -1, -246, -1, -242, -1);
+  const spread = isRgb
+    ? i32x4(0x06020202, 0x0a0a0606, 0x0e0e0e0a, -1)
+    : i32x4(0x02020202, 0x06060606, 0x0a0a0a0a, 0x0e0e0e0e);
+  let at: usize = 0;
+  do {
+    const pixels = v128.load(source + at);
+    const most = i32x4.dot_i16x8_s(i8x16.swizzle(pixels, redsAndGreens), Fixed.pair(9798, 19235));
+    const sum = i32x4.add(most, i32x4.dot_i16x8_s(i8x16.swizzle(pixels, blues), Fixed.pair(3735, 0)));
+    v128.store(target + at, i8x16.swizzle(i32x4.add(i32x4.add(sum, sum), i32x4.splat(0x8000)), spread));
+    at += 4 * channels;
+  } while (at < cells);
 }
 
 /** Moves each pixel of 3 or 4 channels from its gray (ITU-R BT.601) by `factor`. */
 export function saturate<T>(source: usize, target: usize, cells: usize, channels: usize, factor: f32): void {
+  if (!isFloat<T>() && Fixed.fits(factor + 1)) {
+    grayBytes(source, target, cells, <i32>channels);
+    mix<u8>(source, target, cells, target, 1 - factor);
+    return;
+  }
   const factors = f32x4.splat(factor);
   const red = f32x4.splat(0.299 * (1 - factor));
   const green = f32x4.splat(0.587 * (1 - factor));
   const blue = f32x4.splat(0.114 * (1 - factor));
-  for (let at: usize = 0; at < cells; at += channels) {
+  let at: usize = 0;
+  do {
     const pixel = Lanes.load<T>(source, at);
     const fromRed = f32x4.mul(red, v128.shuffle<f32>(pixel, pixel, 0, 0, 0, 0));
     const fromGreen = f32x4.mul(green, v128.shuffle<f32>(pixel, pixel, 1, 1, 1, 1));
     const fromBlue = f32x4.mul(blue, v128.shuffle<f32>(pixel, pixel, 2, 2, 2, 2));
     const sum = f32x4.add(f32x4.add(fromRed, fromGreen), f32x4.add(fromBlue, f32x4.mul(factors, pixel)));
     Lanes.store<T>(target, at, Lanes.bound<T>(sum));
-  }
+    at += channels;
+  } while (at < cells);
 }
 
 /** Inverts the cells at or above `level`, out of 255. */
 export function solarize<T>(source: usize, target: usize, cells: usize, level: i32): void {
   const least = isFloat<T>() ? f32x4.splat((<f32>level - 0.5) / 255) : i8x16.splat(<i8>level);
-  for (let at: usize = 0; at < cells * sizeof<T>(); at += 16) {
+  let at: usize = 0;
+  do {
     const values = v128.load(source + at);
     const result = isFloat<T>()
       ? v128.bitselect(f32x4.sub(f32x4.splat(1), values), values, f32x4.ge(values, least))
       : v128.xor(values, i8x16.ge_u(values, least));
     v128.store(target + at, result);
-  }
+    at += 16;
+  } while (at < cells * sizeof<T>());
 }
 
 /** Keeps the highest `bits` of each cell's level, out of 8. */
 export function posterize<T>(source: usize, target: usize, cells: usize, bits: i32): void {
   const kept = i8x16.splat(<i8>(0xff00 >> bits));
   const white = f32x4.splat(255);
-  for (let at: usize = 0; at < cells * sizeof<T>(); at += 16) {
+  let at: usize = 0;
+  do {
     const values = v128.load(source + at);
     const levels = v128.and(isFloat<T>() ? Lanes.round(f32x4.mul(values, white)) : values, kept);
     v128.store(target + at, isFloat<T>() ? f32x4.div(f32x4.convert_i32x4_s(levels), white) : levels);
-  }
+    at += 16;
+  } while (at < cells * sizeof<T>());
 }
 
 function levelAt<T>(cells: usize, index: usize): i32 {
@@ -136,15 +237,19 @@ export function equalize<T>(source: usize, target: usize, cells: usize, channels
 /** Copies every fourth cell. */
 export function copyAlpha<T>(source: usize, target: usize, cells: usize): void {
   const alpha = isFloat<T>() ? i32x4(0, 0, 0, -1) : i32x4.splat(0xff000000);
-  for (let at: usize = 0; at < cells * sizeof<T>(); at += 16) {
+  let at: usize = 0;
+  do {
     v128.store(target + at, v128.bitselect(v128.load(source + at), v128.load(target + at), alpha));
-  }
+    at += 16;
+  } while (at < cells * sizeof<T>());
 }
 
 /** From one cell type to another, with no change of scale. Floats that end as floats stop at black and white. */
 export function convert<From, To>(source: usize, target: usize, cells: usize): void {
-  for (let at: usize = 0; at < cells; at += 4) {
+  let at: usize = 0;
+  do {
     const values = Lanes.load<From>(source, at);
     Lanes.store<To>(target, at, isFloat<To>() ? Lanes.bound<From>(values) : values);
-  }
+    at += 4;
+  } while (at < cells);
 }

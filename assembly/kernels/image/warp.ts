@@ -11,8 +11,6 @@ const REFLECT = 2;
 const BYTES = 0;
 const NEAREST = 2;
 
-const ORDER = memory.data(16, 16);
-
 /** One pixel of frame before the image, and two after: a position on the frame still has a next pixel. */
 function frame(source: usize, height: i32, width: i32, pixelBytes: i32, color: usize): usize {
   const stride = (width + 3) * pixelBytes;
@@ -37,7 +35,8 @@ function project(matrix: Span<f32>, y: i32, xs: usize, ys: usize, bytes: usize):
   const slopeDepth = f32x4.splat(matrix[6]);
   const isAffine = matrix[6] === 0 && matrix[7] === 0 && matrix[8] === 1;
   let columns = f32x4(0.5, 1.5, 2.5, 3.5);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0;
+  do {
     let sourceX = f32x4.add(startX, f32x4.mul(slopeX, columns));
     let sourceY = f32x4.add(startY, f32x4.mul(slopeY, columns));
     if (!isAffine) {
@@ -49,27 +48,42 @@ function project(matrix: Span<f32>, y: i32, xs: usize, ys: usize, bytes: usize):
     v128.store(xs + at, f32x4.sub(sourceX, half));
     v128.store(ys + at, f32x4.sub(sourceY, half));
     columns = f32x4.add(columns, f32x4.splat(4));
-  }
+    at += 16;
+  } while (at < bytes);
 }
 
 /** Adds four consecutive lines of displacements, by their weights. */
 function displace(positions: usize, bytes: usize, lines: usize, lineStride: usize, weights: Span<f32>): void {
-  for (let line = 0; line < 4; line++, lines += lineStride) {
-    const weight = f32x4.splat(weights[line]);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      v128.store(positions + at, f32x4.add(v128.load(positions + at), f32x4.mul(weight, v128.load(lines + at))));
-    }
-  }
+  const first = f32x4.splat(weights[0]);
+  const second = f32x4.splat(weights[1]);
+  const third = f32x4.splat(weights[2]);
+  const fourth = f32x4.splat(weights[3]);
+  const later = lines + 2 * lineStride;
+  let at: usize = 0;
+  do {
+    const upper = f32x4.add(
+      f32x4.mul(first, v128.load(lines + at)),
+      f32x4.mul(second, v128.load(lines + lineStride + at)),
+    );
+    const lower = f32x4.add(
+      f32x4.mul(third, v128.load(later + at)),
+      f32x4.mul(fourth, v128.load(later + lineStride + at)),
+    );
+    v128.store(positions + at, f32x4.add(v128.load(positions + at), f32x4.add(upper, lower)));
+    at += 16;
+  } while (at < bytes);
 }
 
 /** Mirrors positions about the centers of the first and last pixels. */
 function reflect(positions: usize, bytes: usize, size: i32): void {
   const period = f32x4.splat(<f32>max(2 * (size - 1), 1));
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0;
+  do {
     const position = v128.load(positions + at);
     const phase = f32x4.sub(position, f32x4.mul(period, f32x4.floor(f32x4.div(position, period))));
     v128.store(positions + at, f32x4.pmin(phase, f32x4.sub(period, phase)));
-  }
+    at += 16;
+  } while (at < bytes);
 }
 
 /** Sets `offsets` to each position's top left pixel, and leaves the fractions past it in `xs` and `ys`. */
@@ -90,48 +104,113 @@ function split(
   const bias = f32x4.splat(sampling === NEAREST ? 0.5 : 0);
   const stepX = i32x4.splat(pixelBytes);
   const stepY = i32x4.splat((width + 3) * pixelBytes);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0;
+  do {
     const x = Lanes.clamp(f32x4.add(v128.load(xs + at), bias), low, right);
     const y = Lanes.clamp(f32x4.add(v128.load(ys + at), bias), low, bottom);
     const column = f32x4.floor(x);
     const row = f32x4.floor(y);
     v128.store(offsets + at, i32x4.add(i32x4.mul(Lanes.round(column), stepX), i32x4.mul(Lanes.round(row), stepY)));
-    let pastX = f32x4.sub(x, column);
-    let pastY = f32x4.sub(y, row);
-    if (sampling === BYTES) {
-      // Pairs of 16-bit weights: (left, right) out of 2¹⁴, and (lower, lower) out of 2¹⁵.
-      const rightWeight = Lanes.round(f32x4.mul(pastX, f32x4.splat(16384)));
-      const lowerWeight = Lanes.round(f32x4.mul(pastY, f32x4.splat(32767)));
-      pastX = v128.or(i32x4.sub(i32x4.splat(16384), rightWeight), i32x4.shl(rightWeight, 16));
-      pastY = v128.or(lowerWeight, i32x4.shl(lowerWeight, 16));
-    }
-    v128.store(xs + at, pastX);
-    v128.store(ys + at, pastY);
-  }
+    v128.store(xs + at, f32x4.sub(x, column));
+    v128.store(ys + at, f32x4.sub(y, row));
+    at += 16;
+  } while (at < bytes);
 }
 
-/** Reorders 16-bit lanes from two pixels side by side to (left, right) for each channel. */
-function pairingOrder(channels: i32): v128 {
-  for (let byte = 0; byte < 16; byte++) {
-    store<u8>(ORDER + byte, 2 * ((byte >> 2) + ((byte >> 1) & 1) * channels) + (byte & 1));
-  }
-  return v128.load(ORDER);
-}
-
-/** Closes the gaps between four pixels that were each given four bytes. */
-function packingOrder(channels: i32): v128 {
-  for (let byte = 0; byte < 16; byte++) store<u8>(ORDER + byte, 4 * (byte / channels) + (byte % channels));
-  return v128.load(ORDER);
+/** Turns fractions into pairs of 16-bit weights, (left, right), for the upper row and the lower. They sum to 2¹⁴. */
+function weigh(xs: usize, ys: usize, bytes: usize): void {
+  const whole = f32x4.splat(16384);
+  let at: usize = 0;
+  do {
+    const right = f32x4.mul(v128.load(xs + at), whole);
+    const pastY = v128.load(ys + at);
+    const lower = Lanes.round(f32x4.mul(pastY, whole));
+    const lowerRight = Lanes.round(f32x4.mul(right, pastY));
+    const upperRight = i32x4.sub(Lanes.round(right), lowerRight);
+    // Rounding can make this −1, which must not borrow from the other half.
+    const upperLeft = i16x8.sub(i32x4.sub(i32x4.splat(16384), lower), upperRight);
+    v128.store(xs + at, v128.or(upperLeft, i32x4.shl(upperRight, 16)));
+    v128.store(ys + at, v128.or(i32x4.sub(lower, lowerRight), i32x4.shl(lowerRight, 16)));
+    at += 16;
+  } while (at < bytes);
 }
 
 class Bytes {
-  /** One pixel, with a channel in each 32-bit lane, in halves of a level. It is within 0.02 levels before that cut. */
-  @inline static sample(image: usize, stride: usize, offset: usize, x: usize, y: usize, pairing: v128): v128 {
-    const corner = image + load<i32>(offset);
-    const upper = i16x8.shl(v128.load8x8_u(corner), 7);
-    const lower = i16x8.shl(v128.load8x8_u(corner + stride), 7);
-    const between = i16x8.add(upper, i16x8.q15mulr_sat_s(i16x8.sub(lower, upper), v128.load32_splat(y)));
-    return i32x4.shr_s(i32x4.dot_i16x8_s(i8x16.swizzle(between, pairing), v128.load32_splat(x)), 20);
+  /** Widens two pixels that lie side by side to a 16-bit pair, (left, right), for each channel. */
+  @inline static pair(at: usize, channels: i32): v128 {
+    const bytes = v128.load64_zero(at);
+    // In these byte orders, −256 + n picks byte n, with a zero above it.
+    if (channels === 1) return i16x8.extend_low_i8x16_u(bytes);
+    if (channels === 3) return i8x16.swizzle(bytes, i16x8(-256, -253, -255, -252, -254, -251, -1, -1));
+    return i8x16.swizzle(bytes, i16x8(-256, -252, -255, -251, -254, -250, -253, -249));
+  }
+
+  /** One pixel, with a channel in each 32-bit lane, in halves of a level. It is within 0.04 levels before that cut. */
+  @inline static sample(image: usize, stride: usize, offset: i32, upper: v128, lower: v128, channels: i32): v128 {
+    const fromUpper = i32x4.dot_i16x8_s(Bytes.pair(image + offset, channels), upper);
+    return i32x4.shr_s(
+      i32x4.add(fromUpper, i32x4.dot_i16x8_s(Bytes.pair(image + offset + stride, channels), lower)),
+      13,
+    );
+  }
+
+  /** Inlined with a constant for `channels`, so that every byte order is a constant too. */
+  @inline static sampleRow(
+    image: usize,
+    stride: usize,
+    offsets: usize,
+    uppers: usize,
+    lowers: usize,
+    bytes: usize,
+    target: usize,
+    channels: i32,
+  ): void {
+    const zero = i16x8.splat(0);
+    const end = offsets + bytes;
+    do {
+      const first = Bytes.sample(
+        image,
+        stride,
+        load<i32>(offsets),
+        v128.load32_splat(uppers),
+        v128.load32_splat(lowers),
+        channels,
+      );
+      const second = Bytes.sample(
+        image,
+        stride,
+        load<i32>(offsets, 4),
+        v128.load32_splat(uppers, 4),
+        v128.load32_splat(lowers, 4),
+        channels,
+      );
+      const low = i16x8.avgr_u(i16x8.narrow_i32x4_s(first, second), zero);
+      const third = Bytes.sample(
+        image,
+        stride,
+        load<i32>(offsets, 8),
+        v128.load32_splat(uppers, 8),
+        v128.load32_splat(lowers, 8),
+        channels,
+      );
+      const fourth = Bytes.sample(
+        image,
+        stride,
+        load<i32>(offsets, 12),
+        v128.load32_splat(uppers, 12),
+        v128.load32_splat(lowers, 12),
+        channels,
+      );
+      const pixels = i8x16.narrow_i16x8_u(low, i16x8.avgr_u(i16x8.narrow_i32x4_s(third, fourth), zero));
+      // Each pixel has been given four bytes. Close the gaps.
+      if (channels === 1) v128.store(target, i8x16.swizzle(pixels, i32x4(0x0c080400, -1, -1, -1)));
+      else if (channels === 3) v128.store(target, i8x16.swizzle(pixels, i32x4(0x04020100, 0x09080605, 0x0e0d0c0a, -1)));
+      else v128.store(target, pixels);
+      offsets += 16;
+      uppers += 16;
+      lowers += 16;
+      target += 4 * channels;
+    } while (offsets < end);
   }
 }
 
@@ -139,24 +218,15 @@ function sampleBytes(
   image: usize,
   stride: usize,
   offsets: usize,
-  xs: usize,
-  ys: usize,
+  uppers: usize,
+  lowers: usize,
   bytes: usize,
   target: usize,
   channels: i32,
-  pairing: v128,
-  packing: v128,
 ): void {
-  const zero = i16x8.splat(0);
-  for (let at: usize = 0; at < bytes; at += 16, target += 4 * channels) {
-    const first = Bytes.sample(image, stride, offsets + at, xs + at, ys + at, pairing);
-    const second = Bytes.sample(image, stride, offsets + at + 4, xs + at + 4, ys + at + 4, pairing);
-    const low = i16x8.avgr_u(i16x8.narrow_i32x4_s(first, second), zero);
-    const third = Bytes.sample(image, stride, offsets + at + 8, xs + at + 8, ys + at + 8, pairing);
-    const fourth = Bytes.sample(image, stride, offsets + at + 12, xs + at + 12, ys + at + 12, pairing);
-    const high = i16x8.avgr_u(i16x8.narrow_i32x4_s(third, fourth), zero);
-    v128.store(target, i8x16.swizzle(i8x16.narrow_i16x8_u(low, high), packing));
-  }
+  if (channels === 1) Bytes.sampleRow(image, stride, offsets, uppers, lowers, bytes, target, 1);
+  else if (channels === 3) Bytes.sampleRow(image, stride, offsets, uppers, lowers, bytes, target, 3);
+  else Bytes.sampleRow(image, stride, offsets, uppers, lowers, bytes, target, 4);
 }
 
 function sampleFloats(
@@ -169,19 +239,25 @@ function sampleFloats(
   target: usize,
   pixelBytes: i32,
 ): void {
-  for (let at: usize = 0; at < bytes; at += 4, target += pixelBytes) {
+  let at: usize = 0;
+  do {
     const corner = image + load<i32>(offsets + at);
     const pastX = v128.load32_splat(xs + at);
     const upper = Lanes.lerp(v128.load(corner), v128.load(corner + pixelBytes), pastX);
     const lower = Lanes.lerp(v128.load(corner + stride), v128.load(corner + stride + pixelBytes), pastX);
     v128.store(target, Lanes.lerp(upper, lower, v128.load32_splat(ys + at)));
-  }
+    at += 4;
+    target += pixelBytes;
+  } while (at < bytes);
 }
 
 function sampleNearest(image: usize, offsets: usize, bytes: usize, target: usize, pixelBytes: i32): void {
-  for (let at: usize = 0; at < bytes; at += 4, target += pixelBytes) {
+  let at: usize = 0;
+  do {
     v128.store(target, v128.load(image + load<i32>(offsets + at)));
-  }
+    at += 4;
+    target += pixelBytes;
+  } while (at < bytes);
 }
 
 /**
@@ -209,8 +285,6 @@ export function warp(
   const xs = reserve(<f64>bytes + 16);
   const ys = reserve(<f64>bytes + 16);
   const offsets = reserve(<f64>bytes + 16);
-  const pairing = pairingOrder(pixelBytes);
-  const packing = packingOrder(pixelBytes);
   for (let y = 0; y < targetHeight; y++, target += targetWidth * pixelBytes) {
     project(matrix, y, xs, ys, bytes);
     if (field !== 0) {
@@ -224,7 +298,8 @@ export function warp(
       reflect(ys, bytes, height);
     }
     split(xs, ys, offsets, bytes, height, width, pixelBytes, border === CONSTANT ? 1 : 0, sampling);
-    if (sampling === BYTES) sampleBytes(image, stride, offsets, xs, ys, bytes, target, pixelBytes, pairing, packing);
+    if (sampling === BYTES) weigh(xs, ys, bytes);
+    if (sampling === BYTES) sampleBytes(image, stride, offsets, xs, ys, bytes, target, pixelBytes);
     else if (sampling === NEAREST) sampleNearest(image, offsets, bytes, target, pixelBytes);
     else sampleFloats(image, stride, offsets, xs, ys, bytes, target, pixelBytes);
   }
