@@ -23,3 +23,12 @@ def faiss_flat(data, k):
         return index.search(x, k + 1)
 
     return call
+
+
+def faiss_loaded(data, k, queries):
+    """The table is normalized and indexed before the clock starts, as ours is loaded before it."""
+    x = data.x.astype(np.float32)
+    faiss.normalize_L2(x)
+    index = faiss.IndexFlatIP(x.shape[1])
+    index.add(x)
+    return lambda: index.search(x[:queries], k + 1)
