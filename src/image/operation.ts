@@ -69,9 +69,10 @@ export interface OperationDefinition<Declared extends Declarations> extends Trai
   start(settings: Settings<Declared>, context: Context): Step;
 }
 
-export type OperationFactory<Declared extends Declarations> = (
-  options?: Given<Declared & { probability: Option<number> }>,
-) => ImageOperation;
+export interface OperationFactory<Declared extends Declarations> {
+  (options?: Given<Declared & { probability: Option<number> }>): ImageOperation;
+  readonly definition: { readonly options: Declarations };
+}
 
 /** Takes each image through all of the stages in turn. Only the first may mix. */
 function runPass(stages: readonly Stage[], batch: Augmented, run: Run, random: Random, emphasis: Emphasis): Augmented {
@@ -173,8 +174,8 @@ export function defineOperation<Declared extends Declarations>(
     max: 1,
     python: ['p'],
   });
-  return (given) => {
-    const declared = { ...definition.options, probability: probabilityOption };
+  const declared = { ...definition.options, probability: probabilityOption };
+  const create = (given?: object) => {
     const checked = within(method, () => readOptions(declared, given, runOptions));
     // Lists are copied, so that the caller's later edits do not reach the operation.
     const entries = Object.entries(checked).map(([name, value]) => [
@@ -194,6 +195,7 @@ export function defineOperation<Declared extends Declarations>(
     const start = (context: Context) => within(method, () => definition.start(settings, context));
     return operationOf(method, [{ method, probability, mixes, recolors, resize, start }]);
   };
+  return Object.assign(create, { definition: { options: declared } });
 }
 
 export function isOperation(value: unknown): value is ImageOperation {

@@ -1,17 +1,14 @@
 /** Three of the edits in Wei and Zou 2019, "EDA: Easy Data Augmentation". The fourth is `replaceWords`. */
-import type { Given, Option } from '../core/options.js';
+import type { Option } from '../core/options.js';
 import type { Embeddings } from './embeddings.js';
-import { choosePlaces, rateOption, type TextOperation, textOperation, type wordOptions } from './operation.js';
+import { choosePlaces, rateOption, defineTextOperation } from './operation.js';
 import { substituteFinder, substituteOptions } from './substitutes.js';
 import { inCaseOf, isUnspaced } from './words.js';
 
 const options = { rate: rateOption };
 
-type EditOptions = Given<typeof options & typeof wordOptions>;
-
 /** Makes pairs of words change places, each as it is spelled. `rate` counts the pairs. */
-export function swapWords(given?: EditOptions): TextOperation {
-  return textOperation('swapWords', options, given, ({ rate }) => () => (words, random) => {
+export const swapWords = /* @__PURE__ */ defineTextOperation('swapWords', options, ({ rate }) => () => (words, random) => {
     const { order, amount } = choosePlaces(words.length, rate, random);
     const changes = new Map<number, string>();
     for (let at = 1; at < Math.min(2 * amount, order.length); at += 2) {
@@ -19,15 +16,12 @@ export function swapWords(given?: EditOptions): TextOperation {
     }
     return changes;
   });
-}
 
 /** Deletes words, each with one space beside it, but never the last that is left. */
-export function deleteWords(given?: EditOptions): TextOperation {
-  return textOperation('deleteWords', options, given, ({ rate }) => () => (words, random) => {
+export const deleteWords = /* @__PURE__ */ defineTextOperation('deleteWords', options, ({ rate }) => () => (words, random) => {
     const { order, amount } = choosePlaces(words.length, rate, random);
     return new Map(Array.from(order.subarray(0, Math.min(amount, words.length - 1)), (place) => [place, '']));
   });
-}
 
 const insertOptions = {
   ...options,
@@ -36,8 +30,7 @@ const insertOptions = {
 };
 
 /** After some words, inserts a neighbor of any word of the text. With no embeddings or no neighbor, it repeats that word. */
-export function insertWords(given?: Given<typeof insertOptions & typeof wordOptions>): TextOperation {
-  return textOperation('insertWords', insertOptions, given, ({ embeddings, rate, ...settings }) => {
+export const insertWords = /* @__PURE__ */ defineTextOperation('insertWords', insertOptions, ({ embeddings, rate, ...settings }) => {
     const findSubstitutes = embeddings && substituteFinder({ embeddings, ...settings });
     return (distinct, run) => {
       const substitutesOf = findSubstitutes?.(distinct, run);
@@ -54,4 +47,3 @@ export function insertWords(given?: Given<typeof insertOptions & typeof wordOpti
       };
     };
   });
-}

@@ -1,7 +1,6 @@
 import { fail } from '../core/errors.js';
-import { type Given, structured } from '../core/options.js';
-import type { Embeddings } from './embeddings.js';
-import { checkStrings, type TextOperation, textOperation, type wordOptions } from './operation.js';
+import { structured } from '../core/options.js';
+import { checkStrings, defineTextOperation } from './operation.js';
 import { embeddingsOption, substituteOptions } from './substitutes.js';
 import { inCaseOf, isPlainWord } from './words.js';
 
@@ -23,10 +22,7 @@ const options = {
  * @example
  * mapUnknownWords({ embeddings, vocabulary: ['prize', 'call'] }).apply(['Your Award!']); // ['Your Prize!']
  */
-export function mapUnknownWords(
-  given: Given<typeof options & typeof wordOptions> & { embeddings: Embeddings; vocabulary: object },
-): TextOperation {
-  return textOperation('mapUnknownWords', options, given, ({ embeddings, vocabulary, minSimilarity }) => {
+export const mapUnknownWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings' | 'vocabulary'>('mapUnknownWords', options, ({ embeddings, vocabulary, minSimilarity }) => {
     const listed = [...vocabulary];
     checkStrings(listed, 'vocabulary');
     const known = new Set(listed.map((word) => word.toLowerCase()));
@@ -41,4 +37,3 @@ export function mapUnknownWords(
       return (words) => new Map(words.map(({ text }, index) => [index, mapped.get(text) ?? text]));
     };
   });
-}

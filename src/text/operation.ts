@@ -25,7 +25,7 @@ function isLocale(value: unknown): boolean {
   }
 }
 
-export const wordOptions = {
+const wordOptions = {
   protect: structured<readonly (string | RegExp)[]>({
     about: 'Words and phrases, in any letter case, or patterns, that are never changed.',
     default: [],
@@ -73,16 +73,23 @@ function operationOf(method: string, change: TextOperation['change']): TextOpera
   return Object.freeze({ method, apply, change });
 }
 
-/** Makes an operation. `start` sees the distinct words of all the texts first, so that one search can serve them all. */
-export function textOperation<Declared extends Declarations>(
+export interface TextFactory<Options> {
+  (...options: object extends Options ? [options?: Options] : [options: Options]): TextOperation;
+  readonly definition: { readonly options: Declarations };
+}
+
+/**
+ * Makes an operation's public function, with the options in `Needed` required. What `prepare` returns sees the distinct
+ * words of all the texts first, so that one search can serve them all.
+ */
+export function defineTextOperation<Declared extends Declarations, Needed extends keyof Declared = never>(
   method: string,
-  declared: Declared,
-  given: Given<Declared & typeof wordOptions> | undefined,
+  own: Declared,
   prepare: (settings: Settings<Declared>) => (distinct: readonly string[], run: Run) => Editor,
-): TextOperation {
-  return within(method, () => {
-    const settings = readOptions({ ...declared, ...wordOptions }, given, runOptions) as Settings<Declared> &
-      Settings<typeof wordOptions>;
+): TextFactory<Given<Declared & typeof wordOptions> & Pick<Settings<Declared>, Needed>> {
+  const options = { ...own, ...wordOptions };
+  const create = (given?: unknown) => {
+    const settings = readOptions(options, given, runOptions) as Settings<Declared> & Settings<typeof wordOptions>;
     const findWords = wordFinder(settings.locale, settings.protect);
     const start = prepare(settings);
     return operationOf(method, (texts, run) => {
@@ -97,7 +104,8 @@ export function textOperation<Declared extends Declarations>(
         return rewrite(text, words, edit(words, random.fork(index)));
       });
     });
-  });
+  };
+  return Object.assign((...[given]: unknown[]) => within(method, () => create(given)), { definition: { options } });
 }
 
 export function isTextOperation(value: unknown): value is TextOperation {

@@ -1,6 +1,4 @@
-import type { Given } from '../core/options.js';
-import type { Embeddings } from './embeddings.js';
-import { choosePlaces, rateOption, type TextOperation, textOperation, type wordOptions } from './operation.js';
+import { choosePlaces, rateOption, defineTextOperation } from './operation.js';
 import { substituteFinder, substituteOptions } from './substitutes.js';
 import { inCaseOf } from './words.js';
 
@@ -13,10 +11,7 @@ const options = { ...substituteOptions, rate: rateOption };
  * @example
  * replaceWords({ embeddings, rate: 0.2, protect: ['not', 'never'] }).apply(texts, { seed: 7 });
  */
-export function replaceWords(
-  given: Given<typeof options & typeof wordOptions> & { embeddings: Embeddings },
-): TextOperation {
-  return textOperation('replaceWords', options, given, (settings) => {
+export const replaceWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings'>('replaceWords', options, (settings) => {
     const findSubstitutes = substituteFinder(settings);
     return (distinct, run) => {
       const substitutesOf = findSubstitutes(distinct, run);
@@ -32,4 +27,3 @@ export function replaceWords(
       };
     };
   });
-}
