@@ -26,8 +26,13 @@ function split(seed: number): [train: Corpus, test: Corpus] {
   const draw = randomLcg(seed);
   const shuffled = messages.map((message) => ({ message, key: draw() })).sort((a, b) => a.key - b.key);
   const left = [TRAINING_OTHERS, TRAINING_SPAM];
-  const parts: [Corpus, Corpus] = [{ x: [], y: [] }, { x: [], y: [] }];
-  for (const { message: [text, isSpam] } of shuffled) {
+  const parts: [Corpus, Corpus] = [
+    { x: [], y: [] },
+    { x: [], y: [] },
+  ];
+  for (const {
+    message: [text, isSpam],
+  } of shuffled) {
     const part = parts[left[Number(isSpam)]-- > 0 ? 0 : 1];
     part.x.push(text);
     part.y.push(isSpam);
@@ -45,15 +50,24 @@ function bagOfWords(training: readonly string[]) {
   return (texts: readonly string[]) => {
     const data = new Uint8Array(texts.length * vocabulary.length);
     for (const [row, words] of texts.map(wordsOf).entries()) {
-      data.set(vocabulary.map(([word]) => Number(words.has(word))), row * vocabulary.length);
+      data.set(
+        vocabulary.map(([word]) => Number(words.has(word))),
+        row * vocabulary.length,
+      );
     }
     return { data, rows: texts.length, columns: vocabulary.length };
   };
 }
 
-const balance = (rate: number) => (train: Corpus, seed: number) => balanceTexts(train, { augment: replaceWords({ embeddings, rate }) }, { seed });
+const balance = (rate: number) => (train: Corpus, seed: number) =>
+  balanceTexts(train, { augment: replaceWords({ embeddings, rate }) }, { seed });
 
-const REMEDIES = { none: (train: Corpus) => train, copies: balance(0), 'replacing 10%': balance(0.1), 'replacing 30%': balance(0.3) };
+const REMEDIES = {
+  none: (train: Corpus) => train,
+  copies: balance(0),
+  'replacing 10%': balance(0.1),
+  'replacing 30%': balance(0.3),
+};
 
 for (const [name, remedy] of Object.entries(REMEDIES)) {
   const scores = SEEDS.map((seed) => {

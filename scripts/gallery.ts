@@ -51,16 +51,24 @@ async function save(name: string, { data, shape: [images, height, width] }: imag
     top: 0,
   }));
   const strip = { width: images * (width + GAP) - GAP, height, channels: 3 as const, background: 'white' };
-  await sharp({ create: strip }).composite(tiles).webp({ quality: 92, smartSubsample: true }).toFile(`docs/gallery/${name}.webp`);
+  await sharp({ create: strip })
+    .composite(tiles)
+    .webp({ quality: 92, smartSubsample: true })
+    .toFile(`docs/gallery/${name}.webp`);
   return `![${name}](gallery/${name}.webp)`;
 }
 
 rmSync('docs/gallery', { recursive: true, force: true });
 mkdirSync('docs/gallery');
 const { compose: _, imageLoader: __, ...factories } = image;
-const rows = [['Call', 'Result'], ['The input', await save('input', batch)]];
+const rows = [
+  ['Call', 'Result'],
+  ['The input', await save('input', batch)],
+];
 for (const [name, factory] of Object.entries(factories)) {
-  const options = Object.entries(SHOWN[name] ?? {}).map(([key, value]) => `${key}: ${JSON.stringify(value).replace(',', ', ')}`);
+  const options = Object.entries(SHOWN[name] ?? {}).map(
+    ([key, value]) => `${key}: ${JSON.stringify(value).replace(',', ', ')}`,
+  );
   const call = `${name}(${options.length > 0 ? `{ ${options.join(', ')} }` : ''})`;
   const labeled = { ...batch, labels: [0, 1, 2, 3], classes: 4 };
   rows.push([`\`${call}\``, await save(name, factory(SHOWN[name]).apply(labeled, { seed: 1 }))]);

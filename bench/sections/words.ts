@@ -10,7 +10,10 @@ export default comparisons([
     source: shaped('gaussian', 400_000, 100),
     ours({ x: { data, rows, columns } }, run) {
       const cells = Buffer.from(new Float32Array(data).buffer);
-      const entries = Array.from({ length: rows }, (_, row) => [Buffer.from(`w${row} `), cells.subarray(4 * row * columns, 4 * (row + 1) * columns)]);
+      const entries = Array.from({ length: rows }, (_, row) => [
+        Buffer.from(`w${row} `),
+        cells.subarray(4 * row * columns, 4 * (row + 1) * columns),
+      ]);
       const embeddings = parseEmbeddings(Buffer.concat([Buffer.from(`${rows} ${columns}\n`), ...entries.flat()]));
       const words = embeddings.words.slice(0, queries);
       return () => embeddings.neighbors(words, { k }, run);

@@ -47,7 +47,9 @@ export function checkOutputFolder(input: string, output: string): void {
 /** The files under `folder`, relative to `root`, in an order that no locale changes. */
 async function listFiles(root: string, folder = ''): Promise<string[]> {
   const files: string[][] = [];
-  const names = await readdir(join(root, folder)).catch((error) => Promise.reject(fileFailure('read', join(root, folder), error)));
+  const names = await readdir(join(root, folder)).catch((error) =>
+    Promise.reject(fileFailure('read', join(root, folder), error)),
+  );
   for (const name of names.filter((name) => !CLUTTER.test(name)).sort()) {
     const path = join(folder, name);
     files.push(isFolder(join(root, path)) ? await listFiles(root, path) : [path]);
@@ -56,7 +58,12 @@ async function listFiles(root: string, folder = ''): Promise<string[]> {
 }
 
 /** Visits a few files at a time. After a failure it lets those finish, so that nothing is written behind the clean-up. */
-async function forEachFile(stage: string, total: number, onProgress: OnProgress, visit: (index: number) => Promise<void>): Promise<void> {
+async function forEachFile(
+  stage: string,
+  total: number,
+  onProgress: OnProgress,
+  visit: (index: number) => Promise<void>,
+): Promise<void> {
   const errors: unknown[] = [];
   let next = 0;
   const work = async () => {
@@ -70,7 +77,12 @@ async function forEachFile(stage: string, total: number, onProgress: OnProgress,
 }
 
 /** Decodes every file in full, since a header says nothing of damage further in. */
-async function readableFiles({ input, skipUnreadable, onProgress }: FolderJob, files: string[], codec: ImageCodec, notes: string[]): Promise<string[]> {
+async function readableFiles(
+  { input, skipUnreadable, onProgress }: FolderJob,
+  files: string[],
+  codec: ImageCodec,
+  notes: string[],
+): Promise<string[]> {
   const faults = new Array<string | undefined>(files.length);
   await forEachFile('Checking', files.length, onProgress, async (index) => {
     const path = join(input, files[index]);
@@ -78,20 +90,28 @@ async function readableFiles({ input, skipUnreadable, onProgress }: FolderJob, f
       const { shape } = await codec.read(path);
       checkImageSize(shape[1], shape[2]);
     } catch (error) {
-      faults[index] = fileFailure('read', path, error).message.split('\n')[0].replace('Input buffer', 'the file').replace('Input Buffer', 'the file');
+      faults[index] = fileFailure('read', path, error)
+        .message.split('\n')[0]
+        .replace('Input buffer', 'the file')
+        .replace('Input Buffer', 'the file');
     }
   });
   const found = faults.filter((fault) => fault !== undefined);
   if (found.length > 0 && !skipUnreadable) {
     const remedy = 'Nothing was written. Remove or mend them, or give the option "skipUnreadable".';
-    fail('FILE', `${count(found.length, 'file is', 'files are')} damaged, or no image:\n${found.join('\n')}\n${remedy}`);
+    fail(
+      'FILE',
+      `${count(found.length, 'file is', 'files are')} damaged, or no image:\n${found.join('\n')}\n${remedy}`,
+    );
   }
   for (const fault of found) notes.push(`Left out: ${fault}`);
   return files.filter((_, index) => faults[index] === undefined);
 }
 
 /** Gives a function that names each changed copy after its source, and unlike any other file in any letter case. */
-function copyNamer(files: readonly string[]): (source: string, format: keyof typeof EXTENSIONS, number: number) => string {
+function copyNamer(
+  files: readonly string[],
+): (source: string, format: keyof typeof EXTENSIONS, number: number) => string {
   const taken = new Set(files.map((file) => file.toLowerCase()));
   const stems = new Map<string, number>();
   for (const file of taken) stems.set(stemOf(file), (stems.get(stemOf(file)) ?? 0) + 1);
@@ -117,8 +137,15 @@ export async function augmentFolder(job: FolderJob, given: RunOptions): Promise<
   const run = startRun(given);
   const codec = await loadImageCodec();
   const listed = await listFiles(input);
-  const notes = listed.filter((file) => !file.includes(sep)).map((file) => `Left out: ${join(input, file)} is in no class folder.`);
-  const files = await readableFiles(job, listed.filter((file) => file.includes(sep)), codec, notes);
+  const notes = listed
+    .filter((file) => !file.includes(sep))
+    .map((file) => `Left out: ${join(input, file)} is in no class folder.`);
+  const files = await readableFiles(
+    job,
+    listed.filter((file) => file.includes(sep)),
+    codec,
+    notes,
+  );
   const labels = files.map((file) => file.split(sep)[0]);
   const classes = new Set(labels);
   if (classes.size < 2) {
@@ -126,11 +153,15 @@ export async function augmentFolder(job: FolderJob, given: RunOptions): Promise<
     fail('INVALID_LABELS', `${found}. For a table in parts, give the option "label".`);
   }
   for (const name of await readdir(input)) {
-    if (!classes.has(name) && !CLUTTER.test(name) && isFolder(join(input, name))) notes.push(`Left out: ${join(input, name)} has no images.`);
+    if (!classes.has(name) && !CLUTTER.test(name) && isFolder(join(input, name)))
+      notes.push(`Left out: ${join(input, name)} has no images.`);
   }
 
   const numbers = { data: sequence(files.length), rows: files.length, columns: 1 };
-  const { origin, report } = randomOversample({ target }).resample({ x: numbers, y: labels }, { ...given, seed: run.seed });
+  const { origin, report } = randomOversample({ target }).resample(
+    { x: numbers, y: labels },
+    { ...given, seed: run.seed },
+  );
   const copies = new Int32Array(files.length);
   for (const row of origin.row.subarray(files.length)) copies[row]++;
 
@@ -145,7 +176,10 @@ export async function augmentFolder(job: FolderJob, given: RunOptions): Promise<
       if (copies[index] === 0) return;
       const { format, ...image } = await codec.read(join(input, file));
       for (let number = 1; number <= copies[index]; number++) {
-        const { data, shape } = runOperation(augment, readBatch(image), { ...run, random: run.random.fork('image', index, number) });
+        const { data, shape } = runOperation(augment, readBatch(image), {
+          ...run,
+          random: run.random.fork('image', index, number),
+        });
         unchanged += Number(Buffer.compare(data as Uint8Array, image.data) === 0);
         await codec.write(join(staging, nameOf(file, format, number)), { data: data as Uint8Array, shape, format });
       }

@@ -14,10 +14,13 @@ import { positionOf } from './roles.js';
 
 /** The column asked for, or else the only one of text that has no other role. */
 function textColumn({ x: { names, columns }, y, ignore = [] }: Data<FileTable, string>, wanted?: string): number {
-  const free = columns.filter(({ name, type }) => type === 'text' && name !== y && !ignore.includes(name)).map(({ name }) => name);
+  const free = columns
+    .filter(({ name, type }) => type === 'text' && name !== y && !ignore.includes(name))
+    .map(({ name }) => name);
   const name = wanted === undefined ? free.length === 1 && free[0] : names[positionOf(names, wanted, 'column')];
   if (name !== false && free.includes(name)) return names.indexOf(name);
-  const choices = free.length > 0 ? `It may be ${showClasses(free)}` : `Only the label, ${show(y)}, or ignored columns hold any`;
+  const choices =
+    free.length > 0 ? `It may be ${showClasses(free)}` : `Only the label, ${show(y)}, or ignored columns hold any`;
   return fail('INVALID_OPTION', `the option "column" must name the column of text to change. ${choices}.`);
 }
 
@@ -31,7 +34,11 @@ export function augmentTable(
   const { sheet } = schema;
   const position = textColumn(data, column);
   const texts = rows.map((row) => textOf(sheet.cellsOf(row)[position]));
-  const { x, origin, report } = balanceTexts({ x: texts, y: data.x.values(names.indexOf(data.y)) as Label[] }, options, run);
+  const { x, origin, report } = balanceTexts(
+    { x: texts, y: data.x.values(names.indexOf(data.y)) as Label[] },
+    options,
+    run,
+  );
   const makeRow = rowMaker(schema);
   const added = x.slice(rows.length).map((text, at) => {
     const seed = origin.row[rows.length + at];

@@ -22,12 +22,22 @@ export async function loadImageCodec(): Promise<ImageCodec> {
       // Given a path, sharp would take brackets in it for options.
       const image = sharp(await readFile(path), { autoOrient: true });
       const { format, channels } = await image.metadata();
-      const { data, info } = await image.toColourspace(channels === 1 ? 'b-w' : 'srgb').raw().toBuffer({ resolveWithObject: true });
-      return { data, shape: [1, info.height, info.width, info.channels], format: format === 'jpeg' || format === 'webp' ? format : 'png' };
+      const { data, info } = await image
+        .toColourspace(channels === 1 ? 'b-w' : 'srgb')
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      return {
+        data,
+        shape: [1, info.height, info.width, info.channels],
+        format: format === 'jpeg' || format === 'webp' ? format : 'png',
+      };
     },
     write(path, { data, shape: [, height, width, channels], format }) {
       const image = sharp(data, { raw: { height, width, channels: channels as 1 | 3 | 4 } });
-      return image.toColourspace(channels === 1 ? 'b-w' : 'srgb').toFormat(format, format === 'png' ? {} : { quality: 95 }).toFile(path);
+      return image
+        .toColourspace(channels === 1 ? 'b-w' : 'srgb')
+        .toFormat(format, format === 'png' ? {} : { quality: 95 })
+        .toFile(path);
     },
   };
 }

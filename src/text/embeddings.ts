@@ -78,7 +78,7 @@ export class Embeddings {
    * the whole table, so ask for many words at once.
    *
    * @example
-   * const [[nearest]] = vectors.neighbors(['prize'], { k: 5 }); // { word: 'award', similarity: 0.86… }
+   * const [[nearest]] = vectors.neighbors(['prize'], { k: 5 }); // { word, similarity }
    */
   neighbors(words: readonly string[], options?: Given<typeof neighborOptions>, run?: RunOptions): Neighbor[][] {
     return within('neighbors', () => {

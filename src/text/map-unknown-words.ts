@@ -22,7 +22,10 @@ const options = {
  * @example
  * mapUnknownWords({ embeddings, vocabulary: ['prize', 'call'] }).apply(['Your Award!']); // ['Your Prize!']
  */
-export const mapUnknownWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings' | 'vocabulary'>('mapUnknownWords', options, ({ embeddings, vocabulary, minSimilarity }) => {
+export const mapUnknownWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings' | 'vocabulary'>(
+  'mapUnknownWords',
+  options,
+  ({ embeddings, vocabulary, minSimilarity }) => {
     const listed = [...vocabulary];
     checkStrings(listed, 'vocabulary');
     const known = new Set(listed.map((word) => word.toLowerCase()));
@@ -36,4 +39,5 @@ export const mapUnknownWords = /* @__PURE__ */ defineTextOperation<typeof option
       }
       return (words) => new Map(words.map(({ text }, index) => [index, mapped.get(text) ?? text]));
     };
-  });
+  },
+);

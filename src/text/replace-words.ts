@@ -1,4 +1,4 @@
-import { choosePlaces, rateOption, defineTextOperation } from './operation.js';
+import { choosePlaces, defineTextOperation, rateOption } from './operation.js';
 import { substituteFinder, substituteOptions } from './substitutes.js';
 import { inCaseOf } from './words.js';
 
@@ -11,7 +11,10 @@ const options = { ...substituteOptions, rate: rateOption };
  * @example
  * replaceWords({ embeddings, rate: 0.2, protect: ['not', 'never'] }).apply(texts, { seed: 7 });
  */
-export const replaceWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings'>('replaceWords', options, (settings) => {
+export const replaceWords = /* @__PURE__ */ defineTextOperation<typeof options, 'embeddings'>(
+  'replaceWords',
+  options,
+  (settings) => {
     const findSubstitutes = substituteFinder(settings);
     return (distinct, run) => {
       const substitutesOf = findSubstitutes(distinct, run);
@@ -26,4 +29,5 @@ export const replaceWords = /* @__PURE__ */ defineTextOperation<typeof options, 
         return changes;
       };
     };
-  });
+  },
+);

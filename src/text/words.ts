@@ -24,9 +24,12 @@ export function isUnspaced(word: string): boolean {
   return UNSPACED_LETTER.test(word);
 }
 
-/** Letters, with apostrophes or hyphens inside. Anything with a digit, a dot or an underscore is left alone. */
+/**
+ * Letters, with apostrophes or hyphens inside. Anything with a digit, a dot or an underscore is left alone.
+ * So is "n't", which published vectors list as a word.
+ */
 export function isPlainWord(text: string): boolean {
-  return /^\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’-]\p{L}[\p{L}\p{M}]*)*$/u.test(text);
+  return /^(?!n't$)\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’-]\p{L}[\p{L}\p{M}]*)*$/u.test(text);
 }
 
 /** `word` in the letter case of `model`. A lone capital counts as the start of a word, not as shouting. */

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import sharp from 'sharp';
@@ -13,7 +22,10 @@ beforeEach(() => {
 afterEach(() => rmSync(folder, { recursive: true }));
 
 const augment = (line: string) =>
-  spawnSync(process.execPath, [resolve('dist/cli/main.js'), 'augment', ...line.split(' ')], { cwd: folder, encoding: 'utf8' });
+  spawnSync(process.execPath, [resolve('dist/cli/main.js'), 'augment', ...line.split(' ')], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
 
 function put(name: string, contents) {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -21,12 +33,16 @@ function put(name: string, contents) {
 }
 
 function contentsOf(name: string) {
-  const files = readdirSync(join(folder, name), { recursive: true, encoding: 'utf8' }).filter((file) => statSync(join(folder, name, file)).isFile());
+  const files = readdirSync(join(folder, name), { recursive: true, encoding: 'utf8' }).filter((file) =>
+    statSync(join(folder, name, file)).isFile(),
+  );
   return Object.fromEntries(files.map((file) => [file.replaceAll('\\', '/'), readFileSync(join(folder, name, file))]));
 }
 
 const picture = (channels: 1 | 3 | 4) =>
-  sharp(noiseBatch(1, 12, 20, channels).data, { raw: { height: 12, width: 20, channels } }).toColourspace(channels === 1 ? 'b-w' : 'srgb');
+  sharp(noiseBatch(1, 12, 20, channels).data, { raw: { height: 12, width: 20, channels } }).toColourspace(
+    channels === 1 ? 'b-w' : 'srgb',
+  );
 
 describe('on a folder of images', () => {
   beforeEach(async () => {
@@ -39,16 +55,31 @@ describe('on a folder of images', () => {
   test('keeps every file, and adds changed copies of the same kind, upright', async () => {
     const before = contentsOf('in');
     put('in/gray/.DS_Store', 'x');
-    expect(augment('in --out out --method horizontal-flip --probability 1').stdout).toMatch(/gray +1 +4[\s\S]*Wrote 12 images to out/);
+    expect(augment('in --out out --method horizontal-flip --probability 1').stdout).toMatch(
+      /gray +1 +4[\s\S]*Wrote 12 images to out/,
+    );
     const after = contentsOf('out');
     expect(after).toMatchObject(before);
     expect(contentsOf('in')).toMatchObject(before);
-    expect(Object.keys(after).filter((name) => !(name in before)).sort()).toEqual(['gray/g.aug1.png', 'gray/g.aug2.png', 'gray/g.aug3.png', 'mixed/sideways.aug1.JPG', 'mixed/x.aug1.png']);
-    for (const [name, channels] of [['gray/g', 1], ['mixed/x', 4]] as const) {
+    expect(
+      Object.keys(after)
+        .filter((name) => !(name in before))
+        .sort(),
+    ).toEqual(['gray/g.aug1.png', 'gray/g.aug2.png', 'gray/g.aug3.png', 'mixed/sideways.aug1.JPG', 'mixed/x.aug1.png']);
+    for (const [name, channels] of [
+      ['gray/g', 1],
+      ['mixed/x', 4],
+    ] as const) {
       expect((await sharp(after[`${name}.aug1.png`]).metadata()).channels).toBe(channels);
-      expect(await sharp(after[`${name}.aug1.png`]).raw().toBuffer()).toEqual(await sharp(before[`${name}.png`]).flop().raw().toBuffer());
+      expect(await sharp(after[`${name}.aug1.png`]).raw().toBuffer()).toEqual(
+        await sharp(before[`${name}.png`]).flop().raw().toBuffer(),
+      );
     }
-    expect(await sharp(after['mixed/sideways.aug1.JPG']).metadata()).toMatchObject({ format: 'jpeg', width: 12, height: 20 });
+    expect(await sharp(after['mixed/sideways.aug1.JPG']).metadata()).toMatchObject({
+      format: 'jpeg',
+      width: 12,
+      height: 20,
+    });
   });
 
   test('gives the same files for a seed, and never reuses a name', () => {
@@ -65,7 +96,8 @@ describe('on a folder of images', () => {
     const refused = augment('in --out out');
     expect([refused.status, readdirSync(folder)]).toEqual([1, ['in']]);
     const skipped = augment('in --out out --skip-unreadable');
-    for (const said of [refused.stderr, skipped.stdout]) expect(said).toMatch(/cannot read .*cut\.png[\s\S]*cannot read .*notes\.txt/);
+    for (const said of [refused.stderr, skipped.stdout])
+      expect(said).toMatch(/cannot read .*cut\.png[\s\S]*cannot read .*notes\.txt/);
     expect(Object.keys(contentsOf('out'))).toHaveLength(12);
   });
 
@@ -98,7 +130,9 @@ describe('on a table', () => {
   test('does not uncover a formula', () => {
     put('in.csv', 'text,kind\nhi,ham\nyo,ham\nsum =1+2 ok,spam\n');
     const line = 'in.csv --label kind --method delete-words --counts {"spam":20} --seed 1';
-    expect(new Set(augment(line).stdout.trim().split('\n').slice(4))).toEqual(new Set(["'=1+2 ok,spam", 'sum =1+2,spam']));
+    expect(new Set(augment(line).stdout.trim().split('\n').slice(4))).toEqual(
+      new Set(["'=1+2 ok,spam", 'sum =1+2,spam']),
+    );
   });
 
   test.each([

@@ -6,7 +6,7 @@ import { everywhere } from '../support/backends.js';
 /** Each group lies along an axis of its own, so that its words are one another's only near neighbors. */
 const GROUPS = [
   ['win', 'earn'],
-  ['prize', 'award', 'Prize', '...', '100'],
+  ['prize', 'award', 'Prize', '...', "n't", '100'],
   ['new', 'fresh'],
   ['york', 'leeds'],
   ['喜欢', '热爱'],

@@ -14,9 +14,10 @@ export function multiply(
   columns: i32,
 ): void {
   const stride = 4 * columns;
-  for (let row = 0; row < rows; row++) {
-    const weights = left.from(row * inner);
-    for (let at = 0; at < stride; at += 64) {
+  // A strip of `right` stays in the cache for all rows. The last goes first, since it spills into the next row's first.
+  for (let at = (stride - 1) & ~63; at >= 0; at -= 64) {
+    for (let row = 0; row < rows; row++) {
+      const weights = left.from(row * inner);
       const tile = row * stride + at;
       let first = base === 0 ? f32x4.splat(0) : v128.load(base + tile);
       let second = base === 0 ? first : v128.load(base + tile, 16);

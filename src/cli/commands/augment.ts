@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { count, fail } from '../../core/errors.js';
+import type { Option } from '../../core/options.js';
 import * as image from '../../image/index.js';
 import { isOperation } from '../../image/operation.js';
 import { checkOutput } from '../../io/atomic.js';
@@ -27,29 +28,42 @@ const { replaceWords, insertWords, swapWords, deleteWords } = text;
 function methodsWith(embeddings?: text.Embeddings): Factories {
   const all = Object.entries({ ...imageMethods, replaceWords, insertWords, swapWords, deleteWords });
   const adapted = all.map(([name, factory]) => {
-    const { embeddings: vectors, ...options } = factory.definition.options;
+    const { embeddings: vectors, ...options }: Record<string, Option<unknown>> = factory.definition.options;
     if (options.border) options.border = { ...options.border, default: 'reflect' };
     const create = (given: object) => {
-      if (vectors?.required && embeddings === undefined) fail('INVALID_OPTION', `${kebab(name)} needs the option "embeddings", a file of word vectors.`);
-      return factory({ ...(options.border && { border: 'reflect' }), ...(vectors && { embeddings }), ...given } as never);
+      if (vectors?.required && embeddings === undefined)
+        fail('INVALID_OPTION', `${kebab(name)} needs the option "embeddings", a file of word vectors.`);
+      return factory({
+        ...(options.border && { border: 'reflect' }),
+        ...(vectors && { embeddings }),
+        ...given,
+      } as never);
     };
     return [name, Object.assign(create, { definition: { options } })];
   });
   return Object.fromEntries(adapted);
 }
 
-const holdsImages = (paths: readonly string[], flags: Flags) => paths.length === 1 && flags.label === undefined && isFolder(paths[0]);
+const holdsImages = (paths: readonly string[], flags: Flags) =>
+  paths.length === 1 && flags.label === undefined && isFolder(paths[0]);
 
 function methodNames(paths: readonly string[], flags: Flags): string[] {
   const forText = flags.embeddings === undefined ? 'swap-words,delete-words' : 'replace-words';
   return namesIn(flags.method ?? (holdsImages(paths, flags) ? 'affine,brightness,contrast' : forText));
 }
 
-function operationsOf<Operation>({ command, paths, flags }: Call, fits: (value: unknown) => value is Operation, embeddings?: text.Embeddings): Operation[] {
+function operationsOf<Operation>(
+  { command, paths, flags }: Call,
+  fits: (value: unknown) => value is Operation,
+  embeddings?: text.Embeddings,
+): Operation[] {
   const names = methodNames(paths, flags);
   return buildMethods(command, methodsWith(embeddings), names).map((operation: unknown, at) => {
     if (fits(operation)) return operation;
-    return fail('INVALID_OPTION', `${names[at]} does not apply to ${holdsImages(paths, flags) ? 'a folder of images' : 'a table of texts'}.`);
+    return fail(
+      'INVALID_OPTION',
+      `${names[at]} does not apply to ${holdsImages(paths, flags) ? 'a folder of images' : 'a table of texts'}.`,
+    );
   });
 }
 
@@ -87,7 +101,10 @@ export const augment: TableCommand = {
   flags(command) {
     command.registeredArguments[0].description = 'A folder with a folder of images for each class, or a table.';
     command
-      .option('--method <names>', 'Operations, with commas between. Default: affine,brightness,contrast for images; for text, replace-words with --embeddings, or else swap-words,delete-words.')
+      .option(
+        '--method <names>',
+        'Operations, with commas between. Default: affine,brightness,contrast for images; for text, replace-words with --embeddings, or else swap-words,delete-words.',
+      )
       .option('-o, --out <path>', 'A new folder for images. For a table, a file, or "-" for standard output.', '-')
       .option('--column <name>', 'The column of text to change, if there are several.')
       .option('--embeddings <file>', 'Word vectors from GloVe, word2vec or fastText.')
