@@ -7,7 +7,7 @@ import { count, fail } from '../core/errors.js';
 import { checkImageSize, readBatch } from '../image/batch.js';
 import { type ImageOperation, runOperation } from '../image/operation.js';
 import type { Report } from '../samplers/output.js';
-import { randomOversample } from '../samplers/random-oversample.js';
+import { randomOversample } from '../samplers/over/random-oversample.js';
 import type { Target } from '../samplers/target.js';
 import { temporaryPath } from './atomic.js';
 import { fileFailure } from './failures.js';
