@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { CounterweightError } from '../core/errors.js';
 import { temporaries } from '../io/atomic.js';
+import { augment } from './commands/augment.js';
 import { compare } from './commands/compare.js';
 import { evaluate } from './commands/evaluate.js';
 import { inspect } from './commands/inspect.js';
@@ -11,9 +12,6 @@ import { train } from './commands/train.js';
 import { inFlagTerms } from './flags.js';
 import { addTableCommand } from './table-command.js';
 import { print, send, terminal } from './terminal.js';
-
-/** Each adds one command to the program. */
-const commands: ((program: Command) => void)[] = [];
 
 const EXIT = { failure: 1, usage: 2 };
 
@@ -28,8 +26,8 @@ const program = new Command('counterweight')
     writeErr: (text) => send({ stream: 'stderr', text: text.replace(/^error:/, 'counterweight:') }),
   })
   .exitOverride();
-for (const command of [inspect, resample, compare, train, predict, evaluate]) addTableCommand(program, command);
-for (const add of commands) add(program);
+for (const command of [inspect, resample, compare, train, predict, evaluate, augment])
+  addTableCommand(program, command);
 
 try {
   await program.parseAsync();
