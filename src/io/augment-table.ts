@@ -10,14 +10,14 @@ import type { Report } from '../samplers/output.js';
 import type { Target } from '../samplers/target.js';
 import { balanceTexts } from '../text/balance.js';
 import type { TextOperation } from '../text/operation.js';
-import { positionOf } from './roles.js';
+import { columnNamed } from './roles.js';
 
 /** The column asked for, or else the only one of text that has no other role. */
 function textColumn({ x: { names, columns }, y, ignore = [] }: Data<FileTable, string>, wanted?: string): number {
   const free = columns
     .filter(({ name, type }) => type === 'text' && name !== y && !ignore.includes(name))
     .map(({ name }) => name);
-  const name = wanted === undefined ? free.length === 1 && free[0] : names[positionOf(names, wanted, 'column')];
+  const name = wanted === undefined ? free.length === 1 && free[0] : columnNamed(names, wanted, 'option "column"');
   if (name !== false && free.includes(name)) return names.indexOf(name);
   const choices =
     free.length > 0 ? `It may be ${showClasses(free)}` : `Only the label, ${show(y)}, or ignored columns hold any`;
