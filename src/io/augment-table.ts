@@ -17,7 +17,7 @@ function textColumn({ x: { names, columns }, y, ignore = [] }: Data<FileTable, s
   const free = columns
     .filter(({ name, type }) => type === 'text' && name !== y && !ignore.includes(name))
     .map(({ name }) => name);
-  const name = wanted === undefined ? free.length === 1 && free[0] : columnNamed(names, wanted, 'option "column"');
+  const name = wanted === undefined ? free.length === 1 && free[0] : columnNamed(names, wanted, 'option "column" names');
   if (name !== false && free.includes(name)) return names.indexOf(name);
   const choices =
     free.length > 0 ? `It may be ${showClasses(free)}` : `Only the label, ${show(y)}, or ignored columns hold any`;
