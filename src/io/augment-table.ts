@@ -17,7 +17,8 @@ function textColumn({ x: { names, columns }, y, ignore = [] }: Data<FileTable, s
   const free = columns
     .filter(({ name, type }) => type === 'text' && name !== y && !ignore.includes(name))
     .map(({ name }) => name);
-  const name = wanted === undefined ? free.length === 1 && free[0] : columnNamed(names, wanted, 'option "column" names');
+  const name =
+    wanted === undefined ? free.length === 1 && free[0] : columnNamed(names, wanted, 'option "column" names');
   if (name !== false && free.includes(name)) return names.indexOf(name);
   const choices =
     free.length > 0 ? `It may be ${showClasses(free)}` : `Only the label, ${show(y)}, or ignored columns hold any`;
@@ -39,7 +40,7 @@ export function augmentTable(
     options,
     run,
   );
-  const makeRow = rowMaker(schema);
+  const { quote, join } = rowMaker(schema);
   const added = x.slice(rows.length).map((text, at) => {
     const seed = origin.row[rows.length + at];
     const cells = [...sheet.cellsOf(rows[seed])];
@@ -47,7 +48,7 @@ export function augmentTable(
     // Deleting a first word must not uncover a formula for a spreadsheet to run.
     const mayUncover = sheet.dialect !== undefined && defuse(texts[seed]) === texts[seed];
     if (text !== texts[seed]) cells[position] = mayUncover ? defuse(text) : text;
-    return makeRow(cells);
+    return join(cells.map(quote));
   });
   return { table: new FileTable(schema, rows.concat(added)), report };
 }

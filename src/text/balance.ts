@@ -73,6 +73,10 @@ export function balanceTexts<Y extends LabelArray>(
       started.note(
         `No word could be changed in ${copies} of ${count(added.length, 'new text')}, so these are plain copies.`,
       );
-    return { ...result, x: texts.concat(added), report: { ...result.report, notes: started.notes } } as BalancedTexts<Y>;
+    return {
+      ...result,
+      x: texts.concat(added),
+      report: { ...result.report, notes: started.notes },
+    } as BalancedTexts<Y>;
   });
 }
