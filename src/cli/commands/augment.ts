@@ -15,7 +15,7 @@ import { type Target, targetFields } from '../../samplers/target.js';
 import * as text from '../../text/index.js';
 import { isTextOperation } from '../../text/operation.js';
 import { addFlags, type Flags, kebab, readFlags } from '../flags.js';
-import { addMethodFlags, buildMethods, type Factories, namesIn } from '../methods.js';
+import { addMethodFlags, buildMethods, type Factories, listed } from '../methods.js';
 import { type Call, readCallData, type TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, gridText, paragraphs, secondsSince, wrote } from '../text.js';
@@ -49,7 +49,7 @@ const holdsImages = (paths: readonly string[], flags: Flags) =>
 
 function methodNames(paths: readonly string[], flags: Flags): string[] {
   const forText = flags.embeddings === undefined ? 'swap-words,delete-words' : 'replace-words';
-  return namesIn(flags.method ?? (holdsImages(paths, flags) ? 'affine,brightness,contrast' : forText));
+  return listed(flags.method ?? (holdsImages(paths, flags) ? 'affine,brightness,contrast' : forText));
 }
 
 function operationsOf<Operation>(
@@ -118,7 +118,7 @@ export const augment: TableCommand = {
       });
     addFlags(command, targetFields, 'Options:');
   },
-  methods: (command) => addMethodFlags(command, methodsWith(), ({ method }) => namesIn(method)),
+  methods: (command) => addMethodFlags(command, methodsWith(), ({ method }) => listed(method)),
   async run(call) {
     const start = performance.now();
     const { paths, flags } = call;
