@@ -12,7 +12,7 @@ namespace {
 // A kernel's phases follow each other closely, and waking a sleeping thread costs more than this short wait.
 template <class Done>
 void spinBriefly(Done done) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(50);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
   while (!done() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
 }
 

@@ -97,9 +97,14 @@ void growAll(Arguments& arguments) {
   growTrees(machine, binned, growth, jobs, made.data);
 }
 
-// addLeaves(machine, columns, cells, width, outputs, roots, links, cuts, sets, values, sums)
-void addAllLeaves(Arguments& arguments) {
-  const Machine machine = arguments.machine();
+struct Descent {
+  Cells x;
+  Forest forest;
+  double* sums;
+};
+
+// columns, cells, width, outputs, roots, links, cuts, sets, values, sums
+Descent readDescent(Arguments& arguments) {
   const Cells x = readCells(arguments);
   const size_t width = arguments.whole("width", 1, kMostOutputs);
   const size_t outputs = arguments.whole("outputs", 1, kMostOutputs);
@@ -112,8 +117,22 @@ void addAllLeaves(Arguments& arguments) {
   arguments.require(outputs % width == 0 && sums.length == x.rows * outputs, "sums must have each row's outputs");
   const Forest forest = {roots.data,  roots.length, links.data,    cuts.data, cuts.length, sets.data,
                          sets.length, values.data,  values.length, width,     outputs};
-  arguments.require(links.length == 2 * cuts.length && isSound(forest, x.columns), "the trees are not sound");
-  addLeaves(machine, forest, x, sums.data);
+  arguments.require(links.length == 2 * cuts.length, "the trees are not sound");
+  return {x, forest, sums.data};
+}
+
+// addLeaves(machine, ...descent)
+void addAllLeaves(Arguments& arguments) {
+  const Machine machine = arguments.machine();
+  const auto [x, forest, sums] = readDescent(arguments);
+  arguments.require(isSound(forest, x.columns), "the trees are not sound");
+  addLeaves(machine, forest, x, sums);
+}
+
+// addLeavesByRow(...descent)
+void addFewLeaves(Arguments& arguments) {
+  const auto [x, forest, sums] = readDescent(arguments);
+  arguments.require(addLeavesByRow(forest, x, sums), "the trees are not sound");
 }
 
 }  // namespace
@@ -123,6 +142,7 @@ void exportTrees(Napi::Object exports) {
   exportFunction(exports, "binRows", binCells);
   exportFunction(exports, "growTrees", growAll);
   exportFunction(exports, "addLeaves", addAllLeaves);
+  exportFunction(exports, "addLeavesByRow", addFewLeaves);
 }
 
 }  // namespace counterweight

@@ -1,5 +1,6 @@
 #include "kernels/bins.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -25,20 +26,45 @@ double cellOf(uint64_t key) {
   return cell;
 }
 
-// By bytes, lowest first. Returns whichever of the two arrays holds the result.
-const uint64_t* radixSort(uint64_t* keys, uint64_t* spare, size_t count) {
-  uint32_t places[8][256] = {};
+// Sorts by the four bytes from bit `shift` up, lowest first.
+void sortByHalf(uint64_t* keys, uint64_t* spare, size_t count, int shift) {
+  uint32_t places[4][256] = {};
   for (size_t at = 0; at < count; at++) {
-    for (int byte = 0; byte < 8; byte++) places[byte][(keys[at] >> 8 * byte) & 255]++;
+    const uint64_t half = keys[at] >> shift;
+    places[0][half & 255]++;
+    places[1][(half >> 8) & 255]++;
+    places[2][(half >> 16) & 255]++;
+    places[3][(half >> 24) & 255]++;
   }
-  for (int byte = 0; byte < 8; byte++) {
+  uint64_t* from = keys;
+  for (int byte = 0; byte < 4; byte++, shift += 8) {
     uint32_t* place = places[byte];
-    if (place[(keys[0] >> 8 * byte) & 255] == count) continue;
+    if (place[(from[0] >> shift) & 255] == count) continue;
     for (uint32_t digit = 0, start = 0; digit < 256; digit++) start += std::exchange(place[digit], start);
-    for (size_t at = 0; at < count; at++) spare[place[(keys[at] >> 8 * byte) & 255]++] = keys[at];
-    std::swap(keys, spare);
+    for (size_t at = 0; at < count; at++) spare[place[(from[at] >> shift) & 255]++] = from[at];
+    std::swap(from, spare);
   }
-  return keys;
+  if (from != keys) std::copy_n(from, count, keys);
+}
+
+// Below this many keys, comparing them costs less than counting their bytes.
+constexpr size_t kFewKeys = 64;
+
+// The high halves of the keys nearly always settle their order. The low halves are sorted only where they do not.
+void radixSort(uint64_t* keys, uint64_t* spare, size_t count) {
+  sortByHalf(keys, spare, count, 32);
+  for (size_t at = 1; at < count; at++) {
+    if (keys[at - 1] <= keys[at]) continue;
+    size_t begin = at - 1;
+    const uint64_t high = keys[begin] >> 32;
+    while (begin > 0 && keys[begin - 1] >> 32 == high) begin--;
+    while (at < count && keys[at] >> 32 == high) at++;
+    if (at - begin < kFewKeys) {
+      std::sort(keys + begin, keys + at);
+    } else {
+      sortByHalf(keys + begin, spare, at - begin, 0);
+    }
+  }
 }
 
 // Searches for several rows at once, since each search is a chain of dependent loads.
@@ -70,8 +96,8 @@ void sortColumns(const Machine& machine, const Cells& x, const int32_t* sample, 
   machine.forEach(x.columns, 50.0 * count * x.columns, [&](size_t column, int) {
     std::vector<uint64_t> keys(2 * count);
     for (size_t at = 0; at < count; at++) keys[at] = keyOf(x.data[sample[at] * x.columns + column]);
-    const uint64_t* result = radixSort(keys.data(), keys.data() + count, count);
-    for (size_t at = 0; at < count; at++) sorted[column * count + at] = cellOf(result[at]);
+    radixSort(keys.data(), keys.data() + count, count);
+    for (size_t at = 0; at < count; at++) sorted[column * count + at] = cellOf(keys[at]);
   });
 }
 

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "bits.h"
+
 namespace counterweight {
 namespace {
 
@@ -14,14 +16,86 @@ constexpr int32_t kCategorical = 2;
 // Up to this size, passing every row by every split in vectors is faster than following each row's own path.
 constexpr size_t kSweptNodes = 128;
 
-bool isListed(const int32_t* set, double cell) {
+inline bool isListed(const int32_t* set, double cell) {
   if (set[0] < 0) {
-    const size_t code = cell >= 0 && cell < -32.0 * set[0] ? static_cast<size_t>(cell) : SIZE_MAX;
+    const size_t code = cell >= 0 && cell < -32.0 * set[0] ? static_cast<ptrdiff_t>(cell) : SIZE_MAX;
     return code != SIZE_MAX && (set[1 + code / 32] >> code % 32 & 1);
   }
   const int32_t* first = set + 1;
   for (int32_t length = set[0]; length > 1; length -= length / 2) first += (first[length / 2] <= cell) * (length / 2);
   return set[0] > 0 && *first == cell;
+}
+
+// A lone row goes down this many trees at once, so that their loads overlap.
+constexpr size_t kLanes = 128;
+
+inline bool hasSet(const Forest& forest, double cut) {
+  if (!(cut >= 0 && cut < forest.setWords)) return false;
+  const size_t start = static_cast<ptrdiff_t>(cut);
+  return static_cast<size_t>(std::llabs(forest.sets[start])) < forest.setWords - start;
+}
+
+bool addRow(const Forest forest, const double* cells, size_t columns, double* sums) {
+  const double setWords = static_cast<double>(forest.setWords);
+  for (size_t first = 0, output = 0; first < forest.trees; first += kLanes) {
+    const size_t lanes = std::min(kLanes, forest.trees - first);
+    size_t nodes[kLanes];
+    uint32_t moving[kLanes];
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+      moving[lane] = lane;
+      nodes[lane] = static_cast<size_t>(forest.roots[first + lane]);
+      if (nodes[lane] >= forest.nodes) return false;
+    }
+    // A level at a time. The lanes are sorted by their kind of test, and drop out at a leaf, all without branching.
+    uint32_t listing[kLanes];
+    for (size_t count = lanes; count > 0;) {
+      size_t numeric = 0;
+      size_t listed = 0;
+      for (size_t at = 0; at < count; at++) {
+        const uint32_t lane = moving[at];
+        const int32_t* link = forest.links + 2 * nodes[lane];
+        const size_t moves = link[1] >= 0;
+        const size_t lists = moves & ((link[0] & kCategorical) != 0);
+        moving[numeric] = listing[listed] = lane;
+        numeric += moves - lists;
+        listed += lists;
+      }
+      for (size_t at = 0; at < listed; at++) {
+        const double cut = forest.cuts[nodes[listing[at]]];
+        if (!(cut >= 0 && cut < setWords)) return false;
+        prefetch(forest.sets + static_cast<ptrdiff_t>(cut));
+      }
+      const auto step = [&](size_t lane, auto goesRight) {
+        const size_t node = nodes[lane];
+        const int32_t test = forest.links[2 * node];
+        const size_t child = forest.links[2 * node + 1];
+        if (static_cast<size_t>(test >> 2) >= columns || child <= node || child + 1 >= forest.nodes) return false;
+        const size_t next = nodes[lane] = child + goesRight(cells[test >> 2], forest.cuts[node], test & kMissingRight);
+        prefetch(forest.links + 2 * next);
+        prefetch(forest.cuts + next);
+        return true;
+      };
+      const auto byCut = [](double cell, double cut, int missing) { return cell == cell ? +(cell > cut) : missing; };
+      const auto bySet = [&](double cell, double cut, int missing) {
+        return isListed(forest.sets + static_cast<ptrdiff_t>(cut), cell) ^ missing;
+      };
+      for (size_t at = 0; at < numeric; at++) {
+        if (!step(moving[at], byCut)) return false;
+      }
+      for (size_t at = 0; at < listed; at++) {
+        const uint32_t lane = moving[numeric + at] = listing[at];
+        if (!hasSet(forest, forest.cuts[nodes[lane]]) || !step(lane, bySet)) return false;
+      }
+      count = numeric + listed;
+    }
+    for (size_t lane = 0; lane < lanes; lane++) {
+      const size_t place = static_cast<size_t>(~forest.links[2 * nodes[lane] + 1]);
+      if (place > forest.valueCount || forest.width > forest.valueCount - place) return false;
+      for (size_t at = 0; at < forest.width; at++) sums[output + at] += forest.values[place + at];
+      output = output + forest.width == forest.outputs ? 0 : output + forest.width;
+    }
+  }
+  return true;
 }
 
 // Up to kSweepRows rows, on their way through the trees.
@@ -126,10 +200,14 @@ bool isSound(const Forest& forest, size_t columns) {
     const bool linked = child < 0 ? ~child + forest.width <= forest.valueCount
                                   : static_cast<size_t>(child) > node && child + size_t{1} < forest.nodes;
     if (!linked || static_cast<size_t>(test >> 2) >= columns) return false;
-    if (!(test & kCategorical)) continue;
-    if (!(forest.cuts[node] >= 0 && forest.cuts[node] < forest.setWords)) return false;
-    const size_t start = static_cast<size_t>(forest.cuts[node]);
-    if (static_cast<size_t>(std::llabs(forest.sets[start])) >= forest.setWords - start) return false;
+    if (test & kCategorical && !hasSet(forest, forest.cuts[node])) return false;
+  }
+  return true;
+}
+
+bool addLeavesByRow(const Forest& forest, const Cells& x, double* sums) {
+  for (size_t row = 0; row < x.rows; row++) {
+    if (!addRow(forest, x.data + row * x.columns, x.columns, sums + row * forest.outputs)) return false;
   }
   return true;
 }

@@ -25,4 +25,7 @@ bool isSound(const Forest&, size_t columns);
 // Adds the values of the leaves that each row reaches to its `outputs` sums, tree after tree.
 void addLeaves(const Machine&, const Forest&, const Cells&, double* sums);
 
+// The same sums, for a few rows. It checks only the nodes that they reach, and returns false if one is not sound.
+bool addLeavesByRow(const Forest&, const Cells& x, double* sums);
+
 }  // namespace counterweight

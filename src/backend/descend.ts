@@ -27,7 +27,14 @@ export interface Forest {
 
 interface DescendAddon extends Addon {
   addLeaves(machine: Machine, ...cellsForestAndSums: unknown[]): void;
+  addLeavesByRow(...cellsForestAndSums: unknown[]): void;
 }
+
+/** With fewer nodes than this, a few rows are done before a call to the addon would pay. */
+const FEW_NODES = 2000;
+
+/** Reused, because the engine must move a small new array off its heap before the addon can see it. */
+let fewSums: Float64Array | undefined;
 
 /** Rows go through a tree this many at a time, while it is in the cache. */
 const BLOCK_ROWS = 256;
@@ -72,14 +79,22 @@ function addBlock(
 }
 
 /**
- * Adds the values of the leaves that each row reaches to its sums, tree after tree. The addon checks every node on
- * every call, so a few rows stay in JavaScript. So does the WASM backend, which would have to copy the trees in.
+ * Adds the values of the leaves that each row reaches to its sums, tree after tree. For many rows the addon checks
+ * every node first, and for a few only those on their way. The WASM backend stays in JavaScript, since it would have to
+ * copy the trees in.
  */
 export function addLeaves(backend: Backend, forest: Forest, x: Matrix<Float64Array>, sums: Float64Array): void {
   const { outputs, width, roots, links, cuts, sets, values } = forest;
   const addon = backend.addon as DescendAddon | undefined;
   if (addon !== undefined && x.rows >= 8 && x.rows * roots.length > 500 + cuts.length / 8) {
     addon.addLeaves(backend, x.columns, x.data, width, outputs, roots, links, cuts, sets, values, sums);
+    return;
+  }
+  if (addon !== undefined && cuts.length >= FEW_NODES) {
+    if (fewSums?.length !== sums.length) fewSums = new Float64Array(sums.length);
+    fewSums.set(sums);
+    addon.addLeavesByRow(x.columns, x.data, width, outputs, roots, links, cuts, sets, values, fewSums);
+    sums.set(fewSums);
     return;
   }
   for (let begin = 0; begin < x.rows; begin += BLOCK_ROWS) {

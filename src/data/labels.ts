@@ -136,3 +136,8 @@ export function showClasses(classes: readonly Label[]): string {
   const listed = classes.slice(0, 8).map(show).join(', ');
   return classes.length > 8 ? `${listed} and ${count(classes.length - 8, 'other')}` : listed;
 }
+
+/** Two classes need one output of a model, that of class 1. More need one each. */
+export function countOutputs(classes: number): number {
+  return classes === 2 ? 1 : classes;
+}

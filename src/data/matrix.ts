@@ -68,13 +68,17 @@ export function allocateMatrix(rows: number, columns: number): Matrix<Float64Arr
   return { data: allocate(Float64Array, rows * columns, 'a working copy of the rows'), rows, columns };
 }
 
+/** From this many columns, one bulk copy of a row beats a loop over its cells. */
+const WIDE_ROW = 24;
+
 function copyRowsInto<Cells extends NumericArray>(
   copy: Cells,
   { data, columns }: Matrix,
   rows: Int32Array,
 ): Matrix<Cells> {
   for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let from = rows[i] * columns, end = from + columns; from < end; from++) copy[to++] = data[from];
+    if (columns >= WIDE_ROW) copy.set(data.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
+    else for (let from = rows[i] * columns, end = from + columns; from < end; from++) copy[to++] = data[from];
   }
   return { data: copy, rows: rows.length, columns };
 }

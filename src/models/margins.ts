@@ -1,10 +1,5 @@
 import { softmax } from './calibration.js';
 
-/** Two classes need one margin, that of class 1. More need one each. */
-export function countMargins(classes: number): number {
-  return classes === 2 ? 1 : classes;
-}
-
 /** Scores from the margins of every row, which are taken as logits. */
 export function scoresFromMargins(margins: readonly Float64Array[]): Float64Array {
   const classes = Math.max(2, margins.length);

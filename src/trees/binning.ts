@@ -16,6 +16,8 @@ const MOST_CLASSES = 5000;
 interface Runs {
   readonly cells: Float64Array;
   readonly sizes: Int32Array;
+  /** The sum of the sizes. */
+  readonly rows: number;
 }
 
 function sampleRows(labels: Labels, random: Random): Int32Array {
@@ -32,7 +34,8 @@ function sampleRows(labels: Labels, random: Random): Int32Array {
 /** Overwrites `sorted`, and `sizes`, which is as long. */
 function runsOf(sorted: Float64Array, sizes: Int32Array): Runs {
   let runs = 0;
-  for (let at = 0; at < sorted.length && !Number.isNaN(sorted[at]); at++) {
+  let at = 0;
+  for (; at < sorted.length && !Number.isNaN(sorted[at]); at++) {
     if (runs > 0 && sorted[at] === sorted[runs - 1]) {
       sizes[runs - 1]++;
     } else {
@@ -40,27 +43,38 @@ function runsOf(sorted: Float64Array, sizes: Int32Array): Runs {
       sizes[runs++] = 1;
     }
   }
-  return { cells: sorted.subarray(0, runs), sizes: sizes.subarray(0, runs) };
+  return { cells: sorted.subarray(0, runs), sizes: sizes.subarray(0, runs), rows: at };
 }
 
 /** A cell that would fill a bin gets one to itself, and the others share the remaining bins evenly. */
-function numericEdges({ cells, sizes }: Runs, maxBins: number): number[] {
-  let rows = 0;
-  for (let at = 0; at < sizes.length; at++) rows += sizes[at];
-  const heavy = cells.length <= maxBins ? 0 : rows / maxBins;
+function numericEdges({ cells, sizes, rows }: Runs, maxBins: number): number[] {
+  const heavy = cells.length <= maxBins ? 0 : Math.ceil(rows / maxBins) | 0;
   let bins = maxBins;
-  for (let at = 0; at < sizes.length; at++) {
+  // Without enough repeats, no cell is heavy.
+  for (let at = rows - cells.length + 1 < heavy ? sizes.length : 0; at < sizes.length; at++) {
     if (sizes[at] < heavy) continue;
     rows -= sizes[at];
     bins--;
   }
   const edges: number[] = [];
-  for (let at = 0, held = 0; at + 1 < cells.length && edges.length + 1 < maxBins; at++) {
-    if (sizes[at] < heavy) held += sizes[at];
-    if (sizes[at] < heavy && sizes[at + 1] < heavy && held * bins < rows) continue;
+  const last = cells.length - 1;
+  const strides = heavy > 1 && rows === cells.length && bins === maxBins;
+  for (let at = 0, held = 0; at < last; at++) {
+    if (strides && held === 0) {
+      // Where no cell repeats, counting finds a bin's last cell.
+      held = (Math.ceil(rows / bins) - 1) | 0;
+      at += held;
+      if (at >= last) break;
+    }
+    const size = sizes[at];
+    if (size < heavy) {
+      held += size;
+      if (held * bins < rows && sizes[at + 1] < heavy) continue;
+    }
     // Between adjacent floats, the midpoint may round up to the greater.
     const middle = (cells[at] + cells[at + 1]) / 2;
     edges.push(middle < cells[at + 1] ? middle : cells[at]);
+    if (edges.length + 1 >= maxBins) break;
     if (held > 0) bins--;
     rows -= held;
     held = 0;

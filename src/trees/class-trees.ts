@@ -1,6 +1,6 @@
 import type { Growth, TreeJob } from '../backend/trees.js';
 import type { Random } from '../core/random.js';
-import type { Labels } from '../data/labels.js';
+import { countOutputs, type Labels } from '../data/labels.js';
 import type { Ground } from './binning.js';
 import { countNodes, type Tree, treeOf } from './tree.js';
 
@@ -13,15 +13,14 @@ export interface Bag {
   /** One for each of those rows, above 0. */
   readonly weights: Float64Array;
   readonly random: Random;
+  /** Room for as many numbers as `weights` has, which spares a series of small trees an allocation each. */
+  readonly spare?: Float64Array;
 }
 
-/** Two classes need one output, that of class 1. More need one each. */
-export function countOutputs(classes: number): number {
-  return classes === 2 ? 1 : classes;
-}
+type ClassJob = TreeJob & { codes: Int32Array };
 
 /** With a row's weight as its hessian, and as its gradient for its own class, the gain is the fall in Gini impurity. */
-function jobOf({ rows, weights, random }: Bag, labels: Labels): TreeJob & { codes: Int32Array } {
+function jobOf({ rows, weights, random, spare }: Bag, labels: Labels): ClassJob {
   let { codes } = labels;
   if (rows !== undefined) {
     codes = new Int32Array(rows.length);
@@ -29,10 +28,46 @@ function jobOf({ rows, weights, random }: Bag, labels: Labels): TreeJob & { code
   }
   let gradients = weights;
   if (labels.classes.length === 2) {
-    gradients = new Float64Array(codes.length);
+    gradients = spare ?? new Float64Array(codes.length);
     for (let at = 0; at < codes.length; at++) gradients[at] = weights[at] * codes[at];
   }
   return { key: random.bits(), rows, gradients, hessians: weights, codes };
+}
+
+/** Adds up each node's weight, and each output's part of it. */
+function sumLeaves(leaves: Int32Array, job: ClassJob, totals: Float64Array, parts: Float64Array): void {
+  const { gradients, hessians, codes } = job;
+  const outputs = parts.length / totals.length;
+  for (let at = 0; at < leaves.length; at++) {
+    totals[leaves[at]] += hessians[at];
+    parts[outputs === 1 ? leaves[at] : leaves[at] * outputs + codes[at]] += gradients[at];
+  }
+}
+
+/** The same for one split and one output. In memory, each of so few sums would wait for its last addition. */
+function sumStump(
+  leaves: Int32Array,
+  { gradients, hessians }: ClassJob,
+  totals: Float64Array,
+  parts: Float64Array,
+): void {
+  let leftTotal = 0;
+  let leftPart = 0;
+  let rightTotal = 0;
+  let rightPart = 0;
+  for (let at = 0; at < leaves.length; at++) {
+    const right = leaves[at] >> 1;
+    const total = hessians[at] * right;
+    const part = gradients[at] * right;
+    leftTotal += hessians[at] - total;
+    leftPart += gradients[at] - part;
+    rightTotal += total;
+    rightPart += part;
+  }
+  totals[1] = leftTotal;
+  totals[2] = rightTotal;
+  parts[1] = leftPart;
+  parts[2] = rightPart;
 }
 
 export interface ClassTree {
@@ -40,6 +75,8 @@ export interface ClassTree {
   readonly tree: Tree;
   /** The same shares, for every node. */
   readonly shares: Float64Array;
+  /** The weight that ended in each node. */
+  readonly totals: Float64Array;
   /** The node in which each of the bag's rows ended. */
   readonly leaves: Int32Array;
 }
@@ -51,17 +88,13 @@ export function growClassTrees(ground: Ground, labels: Labels, limits: Limits, b
   const { maxLeaves, maxDepth, tries, minLeafRows } = limits;
   const growth = { maxLeaves, maxDepth, tries, minLeafRows, outputs, minLeafHessian: 0, l2: 0, smoothing: 0 };
   return ground.grow(growth, jobs).map((grown, index) => {
-    const { gradients, hessians, codes } = jobs[index];
     const { leaves } = grown;
     const totals = new Float64Array(countNodes(grown));
     const shares = new Float64Array(totals.length * outputs);
-    for (let at = 0; at < leaves.length; at++) {
-      totals[leaves[at]] += hessians[at];
-      shares[outputs === 1 ? leaves[at] : leaves[at] * outputs + codes[at]] += gradients[at];
-    }
+    (shares.length === 3 && totals.length === 3 ? sumStump : sumLeaves)(leaves, jobs[index], totals, shares);
     for (let node = 0, at = 0; node < totals.length; node++) {
       for (let output = 0; output < outputs; output++) shares[at++] /= totals[node];
     }
-    return { tree: treeOf(grown, ground.binning, shares), shares, leaves };
+    return { tree: treeOf(grown, ground.binning, shares), shares, totals, leaves };
   });
 }

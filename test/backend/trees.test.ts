@@ -142,6 +142,22 @@ test.each(backends)('$simd descends trees of any size, with sets of any size, as
   const sumOf = (row, output) =>
     trees.reduce((sum, tree, at) => sum + (at % 3 === output ? leafOf(tree, row, 1)[0] : 0), 0);
   expect([...sums]).toEqual(cells.flatMap((row) => range(3).map((output) => sumOf(row, output))));
+  const forest = packTrees(trees, 3, 1);
+  for (let row = 0; row < 300; row += 2) {
+    const few = new Float64Array(6);
+    addLeaves(backend, forest, { data: Float64Array.from(cells.slice(row, row + 2).flat()), rows: 2, columns: 3 }, few);
+    expect(few).toEqual(sums.subarray(3 * row, 3 * row + 6));
+  }
+});
+
+test.each(backends)('$simd sorts cells that differ only in their last bits', (backend) => {
+  const { uniform } = drawsFrom(3);
+  const data = Float64Array.from(
+    range(3000),
+    (at) => [1e15, -7, Math.floor(200 * uniform())][at % 3] * (1 + uniform() / 1e9),
+  );
+  const sorted = sortColumns(backend, { data, rows: 3000, columns: 1 }, Int32Array.from(range(3000)));
+  expect(sorted).toEqual(data.slice().sort());
 });
 
 describe.skipIf(!addon)('the binding refuses', () => {
@@ -168,7 +184,9 @@ describe.skipIf(!addon)('the binding refuses', () => {
       ...{ cuts: doubles(3), sets: ints([1, 2]), values: doubles(2), sums: doubles(2) },
     }),
   };
-  const call = (name, changes) => addon[name](machine, ...Object.values({ ...calls[name](), ...changes }));
+  calls.addLeavesByRow = () => ({ ...calls.addLeaves(), cells: doubles([2, 0]) });
+  const call = (name, changes) =>
+    addon[name](...(name === 'addLeavesByRow' ? [] : [machine]), ...Object.values({ ...calls[name](), ...changes }));
 
   test.each(Object.keys(calls))('any argument of %s that has the wrong type or length', (name) => {
     call(name, {});
@@ -198,5 +216,9 @@ describe.skipIf(!addon)('the binding refuses', () => {
     ['addLeaves', { cuts: doubles([Number.NaN, 0, 0]) }],
     ['addLeaves', { sets: ints([-2, 2]) }],
     ['addLeaves', { width: 2 }],
-  ])('%s with %o', (name, changes) => expect(() => call(name, changes)).toThrow());
+  ])('%s with %o', (name, changes) => {
+    expect(() => call(name, changes)).toThrow();
+    // No row's way passes through the test of a leaf.
+    if (name === 'addLeaves' && changes.links?.[2] !== -4) expect(() => call('addLeavesByRow', changes)).toThrow();
+  });
 });

@@ -3,11 +3,11 @@ import type { Run } from '../../backend/run.js';
 import { allocate } from '../../core/allocate.js';
 import { count } from '../../core/errors.js';
 import type { Labels } from '../../data/labels.js';
+import { countOutputs } from '../../data/labels.js';
 import { gatherRows } from '../../data/matrix.js';
 import { sumOf } from '../../data/scores.js';
 import { columnsOf } from '../columns.js';
 import type { Trained } from '../learner.js';
-import { countMargins } from '../margins.js';
 import { countInputs, fitScaling, standardize } from '../scaling.js';
 import type { Weighted } from '../weighting.js';
 import { minimize, type Objective } from './lbfgs.js';
@@ -48,7 +48,7 @@ export function fitLinear(dataset: Weighted, loss: LinearProblem['loss'], c: num
   const scaling = fitScaling(features.matrix, columnsOf(features));
   const inputs = countInputs(scaling.columns);
   const stride = inputs + 1;
-  const outputs = countMargins(labels.classes.length);
+  const outputs = countOutputs(labels.classes.length);
   const rows = standardize(features.matrix, scaling);
   const problem = {
     loss,

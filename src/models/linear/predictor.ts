@@ -1,5 +1,6 @@
+import { countOutputs } from '../../data/labels.js';
 import type { Matrix } from '../../data/matrix.js';
-import { countMargins, scoresFromMargins } from '../margins.js';
+import { scoresFromMargins } from '../margins.js';
 import type { Predictor, PredictorReader } from '../predictor.js';
 import { damaged, savedList, savedNumbers } from '../saved.js';
 import { countInputs, readScaling, type Scaling, saveScaling, standardize } from '../scaling.js';
@@ -32,7 +33,7 @@ export function linearPredictor(scaling: Scaling, weights: readonly Float64Array
 
 export const readLinear: PredictorReader = (saved, path, { columns, outputs }) => {
   if (outputs < 2) damaged(path, 'needs classes');
-  const weights = Array.from(savedList(saved.weights, `${path}.weights`, countMargins(outputs)), (own, at) =>
+  const weights = Array.from(savedList(saved.weights, `${path}.weights`, countOutputs(outputs)), (own, at) =>
     savedNumbers(own, `${path}.weights[${at}]`, countInputs(columns) + 1),
   );
   return linearPredictor(readScaling(saved, path, columns), weights);

@@ -1,6 +1,7 @@
 import { rbfSums } from '../../backend/rbf.js';
+import { countOutputs } from '../../data/labels.js';
 import type { Matrix } from '../../data/matrix.js';
-import { countMargins, scoresFromMargins } from '../margins.js';
+import { scoresFromMargins } from '../margins.js';
 import type { Predictor, PredictorReader } from '../predictor.js';
 import { damaged, savedList, savedNumber, savedNumbers, savedObject } from '../saved.js';
 import { FARTHEST, readScaling, type Scaling, saveScaling, standardize } from '../scaling.js';
@@ -60,7 +61,7 @@ export const readRbf: PredictorReader = (saved, path, { columns, outputs }) => {
   if (outputs < 2) damaged(path, 'needs classes');
   const gamma = savedNumber(saved.gamma, `${path}.gamma`);
   if (!(gamma > 0 && gamma <= LARGEST_GAMMA)) damaged(`${path}.gamma`, 'is out of range');
-  const machines = Array.from(savedList(saved.machines, `${path}.machines`, countMargins(outputs)), (value, at) => {
+  const machines = Array.from(savedList(saved.machines, `${path}.machines`, countOutputs(outputs)), (value, at) => {
     const own = `${path}.machines[${at}]`;
     const machine = savedObject(value, own);
     const coefficients = savedFloats(machine.coefficients, `${own}.coefficients`, LARGEST_COEFFICIENT);

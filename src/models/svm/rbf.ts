@@ -1,10 +1,10 @@
 import type { Points } from '../../backend/rbf.js';
 import type { Run } from '../../backend/run.js';
 import type { Dataset } from '../../data/dataset.js';
+import { countOutputs } from '../../data/labels.js';
 import { gatherRows } from '../../data/matrix.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
 import { columnsOf } from '../columns.js';
-import { countMargins } from '../margins.js';
 import type { Predictor } from '../predictor.js';
 import { countInputs, fitScaling, type Scaling, standardize } from '../scaling.js';
 import type { Weighted } from '../weighting.js';
@@ -49,7 +49,7 @@ export function fitRbf(dataset: Weighted, c: number, gamma: number | undefined, 
   const rows = rbfRows(dataset, gamma);
   const penalties = dataset.weights.map((weight) => c * weight);
   const classes = dataset.labels.classes.length;
-  const length = countMargins(classes);
+  const length = countOutputs(classes);
   const machines = Array.from({ length }, (_, at) => {
     const { bias, support, coefficients } = separate(rows, classes - length + at, penalties, run);
     return { bias, coefficients, vectors: standardize(gatherRows(dataset.features.matrix, support), rows.scaling) };

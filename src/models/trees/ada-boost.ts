@@ -1,13 +1,14 @@
 import { addLeaves } from '../../backend/descend.js';
 import type { Run } from '../../backend/run.js';
+import { sequence } from '../../core/allocate.js';
 import { count } from '../../core/errors.js';
 import { integer, real, type Settings } from '../../core/options.js';
 import type { Dataset } from '../../data/dataset.js';
-import { labelsFromCodes } from '../../data/labels.js';
+import { countOutputs, type Labels, labelsFromCodes } from '../../data/labels.js';
 import { pick } from '../../data/per-row.js';
 import { sumOf } from '../../data/scores.js';
 import { type Ground, withGround } from '../../trees/binning.js';
-import { type Bag, countOutputs, growClassTrees } from '../../trees/class-trees.js';
+import { type ClassTree, growClassTrees } from '../../trees/class-trees.js';
 import { packTrees, type Tree } from '../../trees/tree.js';
 import { spreadWeights } from '../../weights/class-weights.js';
 import type { Draw } from '../bagging.js';
@@ -43,27 +44,25 @@ function votesOf(shares: Float64Array, outputs: number): Float64Array {
   return new Float64Array(decide(shares, outputs));
 }
 
-/** Grows a tree whose leaves hold class codes, and writes its vote on every row. */
-function growVoter(
-  ground: Ground,
-  rows: Weighted,
-  settings: AdaSettings,
-  bag: Bag,
-  guesses: Int32Array,
-  run: Run,
-): Tree {
-  const outputs = countOutputs(rows.labels.classes.length);
-  const [{ tree, shares, leaves }] = growClassTrees(ground, rows.labels, limitsOf(settings, ground.x.columns), [bag]);
-  const voter = { ...tree, leaves: votesOf(tree.leaves, outputs) };
-  if (bag.rows === undefined) {
-    const votes = new Int32Array(votesOf(shares, outputs));
-    for (let row = 0; row < leaves.length; row++) guesses[row] = votes[leaves[row]];
-  } else {
-    const votes = new Float64Array(guesses.length);
-    addLeaves(run.backend, packTrees([voter], 1, 1), ground.x, votes);
-    guesses.set(votes);
-  }
-  return voter;
+/** A tree whose leaves hold class codes, and how it does on all the rows. */
+interface Voter {
+  readonly tree: Tree;
+  /** Its guess for a row is `votes[places[row]]`. */
+  readonly votes: Float64Array;
+  readonly places: Int32Array;
+  /** The weight of the rows that it gets wrong, and of them all. */
+  readonly wrong: number;
+  readonly total: number;
+}
+
+/** A tree that was grown on all the rows has them summed in its leaves already. */
+function judgeByLeaves(tree: Tree, { shares, totals, leaves }: ClassTree, outputs: number): Voter {
+  const votes = votesOf(shares, outputs);
+  const wrong = totals.map((total, node) => {
+    const missed = outputs === 1 ? Math.abs(votes[node] - shares[node]) : 1 - shares[node * outputs + votes[node]];
+    return total > 0 ? total * missed : 0;
+  });
+  return { tree, votes, places: leaves, wrong: sumOf(wrong), total: sumOf(totals) };
 }
 
 /** 1 where two class codes differ. A comparison would be a branch that no processor foresees. */
@@ -71,20 +70,24 @@ function differ(a: number, b: number): number {
   return (0 - (a ^ b)) >>> 31;
 }
 
-function tally(guesses: Int32Array, codes: Int32Array, weights: Float64Array): { wrong: number; total: number } {
+function judgeByRows(tree: Tree, { x }: Ground, { classes, codes }: Labels, weights: Float64Array, run: Run): Voter {
+  const guesses = new Float64Array(codes.length);
+  addLeaves(run.backend, packTrees([tree], 1, 1), x, guesses);
+  const places = new Int32Array(guesses);
   let wrong = 0;
   let total = 0;
   for (let row = 0; row < codes.length; row++) {
-    wrong += weights[row] * differ(guesses[row], codes[row]);
+    wrong += weights[row] * differ(places[row], codes[row]);
     total += weights[row];
   }
-  return { wrong, total };
+  return { tree, votes: new Float64Array(sequence(classes.length)), places, wrong, total };
 }
 
-/** Multiplies each weight by the first factor where the guess is right, and by the second where it is wrong. */
-function rescale(guesses: Int32Array, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
+/** Multiplies each weight by one factor where the guess is right, and by another where it is wrong. */
+function rescale({ votes, places }: Voter, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
+  const guesses = new Int32Array(votes);
   for (let row = 0; row < codes.length; row++) {
-    weights[row] = weights[row] * factors[differ(guesses[row], codes[row])] + LEAST_WEIGHT;
+    weights[row] = weights[row] * factors[differ(guesses[places[row]], codes[row])] + LEAST_WEIGHT;
   }
 }
 
@@ -98,16 +101,21 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
   const chances = Float64Array.from(counts, (size, code) => drawnCounts[code] / size);
   const weights = spreadWeights(chances, codes);
   for (let row = 0; row < codes.length; row++) weights[row] *= rows.weights[row];
+  const spare = draw ? undefined : new Float64Array(codes.length);
   const bagOf = (drawn?: Int32Array) => ({
     rows: drawn,
+    spare,
     weights: drawn ? pick(weights, drawn).map((weight, at) => weight / chances[codes[drawn[at]]]) : weights,
   });
-  const guesses = new Int32Array(codes.length);
+  const outputs = countOutputs(classes.length);
+  const limits = limitsOf(settings, ground.x.columns);
   const voters: [Tree, number][] = [];
   for (let attempt = 0, failures = 0; voters.length < settings.rounds; attempt++) {
     const random = run.random.fork('round', attempt);
-    const voter = growVoter(ground, rows, settings, { ...bagOf(draw?.(random)), random }, guesses, run);
-    const { wrong, total } = tally(guesses, codes, weights);
+    const [grown] = growClassTrees(ground, rows.labels, limits, [{ ...bagOf(draw?.(random)), random }]);
+    const tree = { ...grown.tree, leaves: votesOf(grown.tree.leaves, outputs) };
+    const voter = draw ? judgeByRows(tree, ground, rows.labels, weights, run) : judgeByLeaves(tree, grown, outputs);
+    const { wrong, total } = voter;
     const error = Math.max(wrong / total, LEAST_ERROR);
     const say = settings.learningRate * Math.log((rivals * (1 - error)) / error);
     if (!(say > LEAST_ERROR * settings.learningRate)) {
@@ -118,11 +126,11 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
       break;
     }
     failures = 0;
-    voters.push([voter, say]);
+    voters.push([tree, say]);
     if (wrong === 0) break;
     const raise = Math.exp(say);
     const scale = codes.length / (total - wrong + wrong * raise);
-    rescale(guesses, codes, weights, Float64Array.of(scale, scale * raise));
+    rescale(voter, codes, weights, Float64Array.of(scale, scale * raise));
   }
   return voters;
 }

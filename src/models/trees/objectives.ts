@@ -1,9 +1,8 @@
 import { fail } from '../../core/errors.js';
-import { showClasses } from '../../data/labels.js';
+import { countOutputs, showClasses } from '../../data/labels.js';
 import { sumOf } from '../../data/scores.js';
 import { focalRows } from '../../losses/focal.js';
 import type { RowLoss } from '../../losses/loss.js';
-import { countOutputs } from '../../trees/class-trees.js';
 import { deriveLogistic } from '../../trees/logistic.js';
 import { weightedQuantile } from '../../trees/quantile.js';
 import type { Weighted } from '../weighting.js';

@@ -1,8 +1,8 @@
 import { addLeaves } from '../../backend/descend.js';
 import { allocate } from '../../core/allocate.js';
+import { countOutputs } from '../../data/labels.js';
 import { sumOf } from '../../data/scores.js';
 import { sigmoid } from '../../losses/logistic.js';
-import { countOutputs } from '../../trees/class-trees.js';
 import { packTrees, type Tree } from '../../trees/tree.js';
 import { softmax } from '../calibration.js';
 import type { Predictor } from '../predictor.js';

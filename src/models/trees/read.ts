@@ -1,5 +1,5 @@
+import { countOutputs } from '../../data/labels.js';
 import { sumOf } from '../../data/scores.js';
-import { countOutputs } from '../../trees/class-trees.js';
 import type { Tree } from '../../trees/tree.js';
 import type { Column } from '../columns.js';
 import type { PredictorReader } from '../predictor.js';
