@@ -21,6 +21,7 @@ export const balancedBagging = /* @__PURE__ */ defineLearner({
     ratio: ratioOption,
     outOfBag: outOfBagOption,
   },
+  validationShare: ({ learner }) => learner?.validationShare,
   train: (dataset, { members: size, learner = decisionTree(), ratio, outOfBag }, run) =>
     withoutWeightless(dataset, (rows) => {
       const { classes, codes } = rows.labels;

@@ -1,3 +1,4 @@
+import { bagged } from '../models/bagging.js';
 import { defineLearner, learnerOption } from '../models/learner.js';
 import { adaBoost } from '../models/trees/ada-boost.js';
 import { withoutWeightless } from '../models/weighting.js';
@@ -18,9 +19,11 @@ export const easyEnsemble = /* @__PURE__ */ defineLearner({
     learner: /* @__PURE__ */ learnerOption('What each member is. By default, AdaBoost on 50 stumps.'),
     ratio: ratioOption,
   },
-  train: (dataset, { members, learner = adaBoost(), ratio }, run) =>
-    withoutWeightless(dataset, (rows) => ({
-      predictor: trainMembers(learner, rows, balancedDraw(rows.labels, ratio, 'larger'), members, run).predictor,
-      skewed: true,
-    })),
+  validationShare: ({ learner }) => learner?.validationShare,
+  train: (dataset, { members: size, learner = adaBoost(), ratio }, run) =>
+    withoutWeightless(dataset, (rows) => {
+      const { predictor, members } = trainMembers(learner, rows, balancedDraw(rows.labels, ratio, 'larger'), size, run);
+      // Among many classes, a calibration also reorders rows. Fitted to other draws than the model's own, it does so badly.
+      return { predictor, skewed: true, ...(rows.labels.classes.length > 2 && bagged(rows, members, false, run)) };
+    }),
 });

@@ -7,6 +7,7 @@ import { columnsOf } from '../models/columns.js';
 import type { Learner } from '../models/learner.js';
 import type { Predictor } from '../models/predictor.js';
 import { readPredictor } from '../models/readers.js';
+import { setAside } from '../models/validation.js';
 import { spread } from '../pool/spread.js';
 
 export const membersOption = /* @__PURE__ */ integer({
@@ -19,7 +20,11 @@ export const membersOption = /* @__PURE__ */ integer({
 
 /** One member. It depends on the data, the settings, the seed and its number alone. */
 function trainMember(learner: Learner, dataset: Dataset, draw: Draw, member: number, run: Run): Predictor {
-  return learner.train(subsetDataset(dataset, rowsOfMember(draw, run, member)), memberRun(run, member)).predictor;
+  const rows = rowsOfMember(draw, run, member);
+  const [drawn, own] = [subsetDataset(dataset, rows), memberRun(run, member)];
+  // The copies of a row stay on one side.
+  const { rest } = setAside(drawn, learner.validationShare, own, { ...drawn, groups: drawn.groups ?? rows });
+  return learner.train(rest, own).predictor;
 }
 
 /** Trains `learner` on `size` draws of the rows, and averages their raw scores. */

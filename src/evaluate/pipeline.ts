@@ -4,9 +4,12 @@ import { structured } from '../core/options.js';
 import type { Dataset } from '../data/dataset.js';
 import { gatherRows } from '../data/matrix.js';
 import type { Origin } from '../data/origin.js';
+import { pick } from '../data/per-row.js';
 import { isDescribed } from '../models/description.js';
+import { inFold } from '../models/honest.js';
 import { isLearner, type Learner, type LearnerDefinition, learnerFrom, type Trained } from '../models/learner.js';
 import type { Predictor } from '../models/predictor.js';
+import { setAside, type Validated } from '../models/validation.js';
 import { applySampler, type Sampler } from '../samplers/sampler.js';
 import { applyReweight, type Reweight } from './reweight.js';
 import { type TuneThreshold, trainTuned } from './tune-threshold.js';
@@ -83,19 +86,27 @@ function scoreDropped(predictor: Predictor, dataset: Dataset, kept: Int32Array, 
 }
 
 function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run): Trained {
-  let remedied: Dataset & { origin?: Origin } = dataset;
+  const resamples = !remedies.every(isReweight);
+  const { rest, kept } = setAside(dataset, resamples ? learner.validationShare : undefined, run);
+  const sampling = kept === undefined ? run : inFold(run, dataset, kept);
+  let remedied: Validated & { origin?: Origin } = rest;
   let drawn: Int32Array | undefined;
   for (const [at, step] of remedies.entries()) {
-    const own = { ...run, random: run.random.fork('step', at) };
+    const own = { ...sampling, random: run.random.fork('step', at) };
     remedied = isReweight(step) ? applyReweight(step, remedied) : applySampler(step, remedied, own);
     if (at === 0 && step.method === 'randomUndersample') drawn = remedied.origin?.row;
   }
+  if (drawn && kept) drawn = pick(kept, drawn);
+  remedied = { ...remedied, validation: rest.validation };
   const trained = learner.train(remedied, run);
   const { predictor } = trained;
   const skewed = trained.skewed || (remedies.length > 0 && !learner.regression);
   // The learner's own bag is of the remedied rows, so it cannot calibrate.
   const outOfBag = drawn && scoreDropped(predictor, dataset, drawn, run);
-  return { ...trained, skewed, outOfBag };
+  if (!resamples || trained.facts?.outOfBag === undefined) return { ...trained, skewed, outOfBag };
+  run.note('The out-of-bag scores are left out, since they would be of resampled rows. Use crossValidate.');
+  const { outOfBag: _, ...facts } = trained.facts;
+  return { ...trained, skewed, outOfBag, facts };
 }
 
 const options = {
@@ -111,6 +122,7 @@ const definition: LearnerDefinition<typeof options> = {
   method: 'pipeline',
   options,
   regression: ({ steps }) => sortSteps(steps).learner.regression,
+  validationShare: ({ steps }) => sortSteps(steps).learner.validationShare,
   train(dataset, { steps }, run) {
     const { remedies, learner, tuning } = sortSteps(steps);
     const train = (rows: Dataset, own: Run) => trainAfter(remedies, learner, rows, own);

@@ -8,6 +8,7 @@ import { holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
 import type { Learner, Trained } from './learner.js';
+import { weightsLike } from './validation.js';
 
 const FOLDS = 5;
 
@@ -41,17 +42,11 @@ interface Scored {
 }
 
 /** Weights the rows so that each class has its weight in the whole dataset. */
-function standIn({ labels, weights }: Dataset, { rows, scores }: Scored): HeldOut {
-  const classes = labels.classes.length;
-  const [whole, part] = [new Float64Array(classes), new Float64Array(classes)];
-  for (let row = 0; row < labels.codes.length; row++) whole[labels.codes[row]] += weights?.[row] ?? 1;
-  for (const row of rows) part[labels.codes[row]] += weights?.[row] ?? 1;
-  const codes = Int32Array.from(rows, (row) => labels.codes[row]);
-  return {
-    scores: Float64Array.from(scores),
-    codes,
-    weights: Float64Array.from(codes, (code, at) => ((weights?.[rows[at]] ?? 1) * whole[code]) / part[code] || 0),
-  };
+function standIn(dataset: Dataset, { rows, scores }: Scored): HeldOut {
+  const own = new Int32Array(rows);
+  const labels = labelsFromCodes(dataset.labels.classes, pick(dataset.labels.codes, own));
+  const weights = weightsLike(dataset, { labels, weights: dataset.weights && pick(dataset.weights, own) });
+  return { scores: new Float64Array(scores), codes: labels.codes, weights };
 }
 
 /** The model's own scores of rows that it never saw, for each class in which most rows are such. */

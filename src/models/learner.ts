@@ -47,6 +47,8 @@ export interface Trained extends Fitted {
 export interface Learner<Prediction = Label> extends Description {
   /** Whether it predicts numbers, and not classes. */
   readonly regression: boolean;
+  /** The share of rows that it holds out to stop early, which must be set aside before any resampling. */
+  readonly validationShare?: number;
   fit(data: Data, run?: RunOptions): Model<Prediction>;
   /** `fit` on the worker pool, over which the members of an ensemble are spread. */
   fitAsync(data: Data, run?: AsyncOptions): Promise<Model<Prediction>>;
@@ -61,6 +63,7 @@ export interface LearnerDefinition<Declared extends Declarations> {
   /** Refuses options that are wrong together. */
   check?(settings: NoInfer<Settings<Declared>>): void;
   regression?(settings: Settings<Declared>): boolean;
+  validationShare?(settings: Settings<Declared>): number | undefined;
   train(dataset: Dataset, settings: Settings<Declared>, run: Run): Trained;
 }
 
@@ -137,6 +140,7 @@ export function learnerFrom<Declared extends Declarations>(
       method,
       options: settings,
       regression: definition.regression?.(settings) ?? false,
+      validationShare: definition.validationShare?.(settings),
       train: (dataset, run) => definition.train(dataset, settings, run),
       toJSON: () => describe({ method, options: settings }),
     });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { startRun } from '../../src/backend/run.js';
 import {
   balancedBagging,
   balancedForest,
@@ -10,6 +11,7 @@ import {
   recall,
   rusBoost,
 } from '../../src/index.js';
+import { readTrainingData } from '../../src/models/learner.js';
 import noise from '../fixtures/cases/brf-oob.json';
 import { blobs, columnMeans } from '../support/labeled.js';
 
@@ -103,4 +105,13 @@ describe('a learner of the user’s own', () => {
     [() => easyEnsemble({ learner: { fit() {} } }), /customLearner\(\{ fit \}\)/],
     [() => easyEnsemble({ learner: gradientBoosting({ loss: 'squared' }) }), /a learner of classes/],
   ])('is refused for mistake %#', (call, message) => expect(call).toThrow(message));
+});
+
+test('with many classes, easyEnsemble scores its under-sampled classes out of bag', () => {
+  const y = Array.from({ length: 300 }, (_, row) => (row < 10 ? 0 : 1 + (row % 2)));
+  const run = startRun({ seed: 1 });
+  const learner = easyEnsemble({ members: 4 });
+  const dataset = readTrainingData(learner, { x: y.map((code, row) => [code + Math.sin(row)]), y }, run);
+  const scores = learner.train(dataset, run).outOfBag(Int32Array.from(y.keys()));
+  expect(y.map((_, row) => Number.isNaN(scores[3 * row]))).toEqual(y.map((code) => code === 0));
 });

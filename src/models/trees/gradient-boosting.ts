@@ -5,15 +5,14 @@ import { allocate } from '../../core/allocate.js';
 import { fail } from '../../core/errors.js';
 import { choice, type Given, integer, real, type Settings } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
-import { subsetDataset } from '../../data/dataset.js';
 import { labelsFromCodes, rowsByClass } from '../../data/labels.js';
 import { asFloat64 } from '../../data/matrix.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
 import { advance } from '../../pool/spread.js';
-import { holdOutShare } from '../../splits/parts.js';
 import { type Ground, withGround } from '../../trees/binning.js';
 import { countNodes, packTrees, type Tree, treeOf } from '../../trees/tree.js';
 import { defineLearner, type Learner, type LearnerFactory, type Trained } from '../learner.js';
+import { setAside, type Validated, weightsLike } from '../validation.js';
 import { checkWeighting, trainWeighted, type Weighted } from '../weighting.js';
 import { CLASS_LOSSES, isRegression, type Objective, objectiveOf, REGRESSION_LOSSES } from './objectives.js';
 import { limitsOf, treeOptions } from './options.js';
@@ -216,9 +215,15 @@ function untilNoBetter(
   return taken.slice(0, best);
 }
 
+function validationShare(settings: BoostingSettings): number | undefined {
+  return settings.earlyStopping && settings.validationShare;
+}
+
 function train(all: Weighted, settings: BoostingSettings, run: Run): Trained {
-  const fold = settings.earlyStopping && holdOutShare(all, settings.validationShare, run.random.fork('early stopping'));
-  const [rows, heldOut] = fold ? [fold.train, fold.test].map((part) => subsetDataset(all, part) as Weighted) : [all];
+  const rows = setAside(all, validationShare(settings), run).rest as Weighted & Validated;
+  // The trees aim at the class shares that they were given, so the held-out loss must too.
+  const validation = settings.earlyStopping === undefined ? undefined : rows.validation;
+  const heldOut = validation && { ...validation, weights: weightsLike(rows, validation) };
   const objective = objectiveOf(rows, settings);
   const base = objective.base();
   const rounds = withGround(rows, settings.bins, run, (ground) => {
@@ -252,6 +257,7 @@ export const gradientBoosting = /* @__PURE__ */ defineLearner({
   options: /* @__PURE__ */ boostingOptions(),
   check,
   regression: isRegression,
+  validationShare,
   train: (dataset, settings, run) => trainWeighted(dataset, settings, (rows) => train(rows, settings, run)),
 }) as ((options: Given<BoostingOptions> & { loss: (typeof REGRESSION_LOSSES)[number] }) => Learner<number>) &
   LearnerFactory<BoostingOptions>;
