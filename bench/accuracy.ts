@@ -1,8 +1,9 @@
 /**
- * npx tsx bench/accuracy.ts FOLDER [--learner NAME]… [--table NAME]…
+ * npx tsx bench/accuracy.ts FOLDER [--learner NAME]… [--table NAME]… [--seeds N]
  *
  * Cross-validates each learner and its peer on the same folds of each public table in FOLDER, and prints the table
- * of docs/accuracy.md. The peers' predictions are kept in bench/.cache, since they take most of the time.
+ * of docs/accuracy.md. The peers' predictions are kept in bench/.cache, since they take most of the time. With
+ * --seeds, our figures are means over that many seeds, on the same folds.
  */
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
@@ -132,7 +133,11 @@ function meanScore(
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { learner: { type: 'string', multiple: true }, table: { type: 'string', multiple: true } },
+  options: {
+    learner: { type: 'string', multiple: true },
+    table: { type: 'string', multiple: true },
+    seeds: { type: 'string', default: '1' },
+  },
 });
 if (positionals.length !== 1) throw new Error('Give the folder that holds the public tables.');
 
@@ -147,14 +152,18 @@ for (const table of values.table ?? Object.keys(TABLES)) {
   }));
   for (const pair of PAIRS) {
     if (values.learner?.includes(pair.ours.method) === false || rows > (pair.mostRows ?? Infinity)) continue;
-    const ours = repeats.map(({ seed, folds }) => ourProbabilities(pair, dataset, folds, seed));
+    const ours = Array.from({ length: Number(values.seeds) }, (_, more) =>
+      repeats.map(({ seed, folds }) => ourProbabilities(pair, dataset, folds, seed + more * repeats.length)),
+    );
     const theirs = repeats.map(({ seed, folds }) =>
       peerProbabilities(pair, seed > 1 ? `${table}${seed}` : table, dataset, folds),
     );
     const figures = METRICS.flatMap(({ metric, tolerance }) => {
       const meanOf = (runs: Float64Array[]) =>
         runs.reduce((sum, run, at) => sum + meanScore(metric, run, dataset, repeats[at].folds), 0) / runs.length;
-      const own = meanOf(ours);
+      const each = ours.map(meanOf);
+      const own = each.reduce((sum, score) => sum + score) / each.length;
+      if (each.length > 1) console.error(`${metric.name} by seed: ${each.map((score) => score.toFixed(3)).join(' ')}`);
       if (theirs.some((run) => run.some(Number.isNaN))) return [own.toFixed(3), 'fails'];
       const peer = meanOf(theirs);
       return [verdict(own.toFixed(3), own >= peer - tolerance), peer.toFixed(3)];
