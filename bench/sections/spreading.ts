@@ -1,4 +1,11 @@
-import { balancedForest, crossValidate, crossValidateAsync, easyEnsemble, gradientBoosting } from 'counterweight';
+import {
+  balancedForest,
+  crossValidate,
+  crossValidateAsync,
+  easyEnsemble,
+  gradientBoosting,
+  randomForest,
+} from 'counterweight';
 import { classification } from '../inputs.js';
 import { type Section, showRatio, showTime, type Task } from '../section.js';
 
@@ -10,8 +17,11 @@ const work: Record<string, Record<'sync' | 'async', (...given: Parameters<Task>)
     async: (data, run) => crossValidateAsync(boosting, data, { folds: 6 }, run),
   },
 };
-for (const learner of [easyEnsemble(), balancedForest()]) {
-  work[`\`${learner.method}\``] = { sync: learner.fit, async: learner.fitAsync };
+for (const learner of [easyEnsemble(), balancedForest(), randomForest({ trees: 20 })]) {
+  work[`\`${learner.method}\`, ${learner.options.trees ?? learner.options.members} members`] = {
+    sync: learner.fit,
+    async: learner.fitAsync,
+  };
 }
 
 const tasks: Record<string, Task> = {};

@@ -38,6 +38,8 @@ export function trainMembers(
   const predictors = spread<Predictor>(run, {
     stage: 'members',
     size,
+    // A member can take less time than the replay that leads up to it.
+    batched: true,
     compute: (members, own) => members.map((member) => trainMember(learner, dataset, draw, member, own)),
     save: (predictor) => predictor.toJSON(),
     load: (saved) => readPredictor(saved, columnsOf(dataset.features), dataset.labels.classes.length),

@@ -11,7 +11,7 @@ import type { Thread } from './thread.js';
 const MOST_LOOPS = 8;
 
 /** More pieces than workers even out their lengths, and let other calls in between. */
-const PIECES_PER_WORKER = { batched: 2, single: 16 };
+const PIECES_PER_WORKER = 16;
 
 let jobs = 0;
 
@@ -57,7 +57,7 @@ export class Job {
   }
 
   private async computeLoop({ stage, size, batched }: Loop, workers: number): Promise<Piece[]> {
-    const pieces = new Array<Piece>(Math.min(size, workers * PIECES_PER_WORKER[batched ? 'batched' : 'single']));
+    const pieces = new Array<Piece>(Math.min(size, workers * (batched ? 1 : PIECES_PER_WORKER)));
     const edge = (piece: number) => Math.floor((size * piece) / pieces.length);
     let [next, done] = [0, 0];
     const lane = async () => {

@@ -37,7 +37,7 @@ export interface Piece {
 export interface Loop {
   readonly stage: Progress['stage'];
   readonly size: number;
-  /** Whether each piece has a set-up of its own to pay for, so that there should be few. */
+  /** Whether each piece has a set-up of its own to pay for, so that each worker should get only one. */
   readonly batched?: boolean;
 }
 
