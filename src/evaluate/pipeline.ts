@@ -98,7 +98,8 @@ function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner,
   }
   if (drawn && kept) drawn = pick(kept, drawn);
   remedied = { ...remedied, validation: rest.validation };
-  const trained = learner.train(remedied, run);
+  // The learner's understudy would leave out the remedies.
+  const { understudy, ...trained } = learner.train(remedied, run);
   const { predictor } = trained;
   const skewed = trained.skewed || (remedies.length > 0 && !learner.regression);
   // The learner's own bag is of the remedied rows, so it cannot calibrate.

@@ -108,7 +108,8 @@ function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: 
 export function fitDataset(learner: Learner, dataset: Dataset, run: Run): Trained {
   const trained = learner.train(dataset, run);
   if (!trained.skewed) return trained;
-  const heldOut = standIn(dataset, withFoldScores(outOfBagScores(trained, dataset, run), learner, dataset, run));
+  const known = outOfBagScores(trained, dataset, run);
+  const heldOut = standIn(dataset, withFoldScores(known, trained.understudy ?? learner, dataset, run));
   const calibration = fitCalibration(heldOut, dataset.labels.classes.length);
   return { ...trained, skewed: false, calibration, decision: trained.decision ?? rawDecision(calibration) };
 }

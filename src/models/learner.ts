@@ -39,6 +39,8 @@ export interface Trained extends Fitted {
   readonly skewed?: boolean;
   /** Scores the given rows of the dataset with the members that never saw them: `NaN` where every member did. */
   outOfBag?(rows: Int32Array): Float64Array;
+  /** A cheaper learner whose scores are distributed alike, to be run in this one's place for calibration. */
+  readonly understudy?: Learner;
   /** Goes into the model's report. */
   readonly facts?: Partial<TrainingReport>;
 }

@@ -115,3 +115,10 @@ test('with many classes, easyEnsemble scores its under-sampled classes out of ba
   const scores = learner.train(dataset, run).outOfBag(Int32Array.from(y.keys()));
   expect(y.map((_, row) => Number.isNaN(scores[3 * row]))).toEqual(y.map((code) => code === 0));
 });
+
+test('on large classes, easyEnsemble calibrates on fewer members, and still matches the true share', () => {
+  const y = Array.from({ length: 10_000 }, (_, row) => Number(row % 10 === 0));
+  const x = y.map((code, row) => [code / 2 + Math.sin(row * row), code / 2 + Math.cos(3 * row * row)]);
+  const { data } = easyEnsemble().fit({ x, y }, { seed: 1 }).predictProbabilities(x);
+  expect(y.reduce((sum, _, row) => sum + data[2 * row + 1], 0) / y.length).toBeCloseTo(0.1, 2);
+});
