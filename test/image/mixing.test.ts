@@ -56,10 +56,9 @@ test('a mosaic holds four different images, its own among them', () => {
 });
 
 test.each([1, 2, 7])('mixup blends a batch of %i by its labels', (images) => {
-  // Bytes are blended by weights with 12 bits after the point.
   const bytes = noiseBatch(images, 9, 11, 3);
   for (const [batch, tolerance] of [
-    [bytes, 0.5 + 255 / 2 ** 13],
+    [bytes, 0.5001],
     [asFloats(bytes), 1e-6],
   ]) {
     const mixed = mixup({ alpha: 1 }).apply(batch, { seed: 2 });

@@ -38,9 +38,9 @@ describe.each(factories)('%s', (name, factory) => {
           bytes.data,
           floats.data.map((cell) => cell * 255),
         );
-        // These round twice on bytes.
+        // Stylizing and sharpening round twice.
         expect(gap, `${height} × ${width} × ${channels}`).toBeLessThan(
-          /stylize|sharpness|saturation|Augment/.test(name) ? 1.5 : 0.6,
+          /stylize|sharpness|Augment/.test(name) ? 1.5 : 0.6,
         );
         expect(floats.labels).toEqual(bytes.labels);
       }
@@ -207,4 +207,18 @@ describe('bad input gets a clear error', () => {
   ])('in the options: %#', (call, message) => {
     expect(call).toThrow(message);
   });
+});
+
+test.each([0, 0.37, 1, 1.9, 3.98, 4, 30])('saturation by %d rounds bytes once, and leaves gray alone', (factor) => {
+  for (const channels of [3, 4]) {
+    const batch = noiseBatch(1, 37, 41, channels);
+    const exact = Array.from(batch.data, (cell, at) => {
+      const [red, green, blue] = batch.data.subarray(at - (at % channels));
+      const gray = 0.299 * red + 0.587 * green + 0.114 * blue;
+      return at % channels === 3 ? cell : Math.min(255, Math.max(0, gray + factor * (cell - gray)));
+    });
+    expect(largestGap(ops.saturation({ factor }).apply(batch).data, exact)).toBeLessThan(0.55);
+    const grays = flatBatch(26, 3, 3, channels);
+    expect(ops.saturation({ factor }).apply(grays).data).toEqual(grays.data);
+  }
 });

@@ -14,12 +14,15 @@ class Cells {
   }
 }
 
-/** Weights of 16 bits have this many after the point, so they reach ±8, and a level is off by 0.1 at most. */
-const FRACTION = 12;
+/** Weights of 16 bits have this many after the point, so they reach ±4, and a level is off by 0.05 at most. */
+const FRACTION = 13;
+
+/** A share is split over two weights. With this many bits after the point it reaches ±2, and is as good as a float. */
+const SHARE_FRACTION = 21;
 
 class Fixed {
   @inline static fits(weight: f32): bool {
-    return abs(weight) < 7.99;
+    return abs(weight) < 3.99;
   }
 
   @inline static of(weight: f32): i32 {
@@ -35,36 +38,44 @@ class Fixed {
     return i32x4.shr_s(i32x4.add(i32x4.dot_i16x8_s(pairs, weights), offset), FRACTION);
   }
 
-  /** Eight pairs of bytes to eight 16-bit cells. */
-  @inline static weighBytes(pairs: v128, weights: v128, offset: v128): v128 {
-    const low = Fixed.weigh(i16x8.extend_low_i8x16_u(pairs), weights, offset);
-    return i16x8.narrow_i32x4_s(low, Fixed.weigh(i16x8.extend_high_i8x16_u(pairs), weights, offset));
+  /** Eight 16-bit cells, each × gain + offset. */
+  @inline static scale(cells: v128, gain: v128, offset: v128): v128 {
+    const low = Fixed.weigh(i32x4.extend_low_i16x8_u(cells), gain, offset);
+    return i16x8.narrow_i32x4_s(low, Fixed.weigh(i32x4.extend_high_i16x8_u(cells), gain, offset));
+  }
+
+  /** Eight 16-bit cells, moved toward `to`. `share` pairs its low 7 bits with the rest. */
+  @inline static lerp(from: v128, to: v128, share: v128): v128 {
+    const gaps = i16x8.sub(to, from);
+    const wide = i16x8.shl(gaps, 7);
+    const half = i32x4.splat(1 << (SHARE_FRACTION - 1));
+    const low = i32x4.add(i32x4.dot_i16x8_s(i16x8.shuffle(gaps, wide, 0, 8, 1, 9, 2, 10, 3, 11), share), half);
+    const high = i32x4.add(i32x4.dot_i16x8_s(i16x8.shuffle(gaps, wide, 4, 12, 5, 13, 6, 14, 7, 15), share), half);
+    return i16x8.add(from, i16x8.narrow_i32x4_s(i32x4.shr_s(low, SHARE_FRACTION), i32x4.shr_s(high, SHARE_FRACTION)));
   }
 }
 
-/** source × own + other × foreign + offset, with half the work of floats. The weights are `Fixed`. */
-function combineBytes(
-  source: usize,
-  other: usize,
-  target: usize,
-  cells: usize,
-  own: i32,
-  foreign: i32,
-  offset: f32,
-): void {
-  const weights = Fixed.pair(own, foreign);
+/** `scale` with one line, for half the work of floats. */
+function scaleBytes(source: usize, target: usize, cells: usize, gain: f32, offset: f32): void {
+  const gains = Fixed.pair(Fixed.of(gain), 0);
   const offsets = i32x4.splat(Fixed.of(offset + 0.5));
   let at: usize = 0;
   do {
-    const first = v128.load(source + at);
-    const second = v128.load(other + at);
-    const low = i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    const high = i8x16.shuffle(first, second, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-    const result = i8x16.narrow_i16x8_u(
-      Fixed.weighBytes(low, weights, offsets),
-      Fixed.weighBytes(high, weights, offsets),
-    );
-    v128.store(target + at, result);
+    const low = Fixed.scale(v128.load8x8_u(source + at), gains, offsets);
+    const high = Fixed.scale(v128.load8x8_u(source + at, 8), gains, offsets);
+    v128.store(target + at, i8x16.narrow_i16x8_u(low, high));
+    at += 16;
+  } while (at < cells);
+}
+
+function mixBytes(source: usize, target: usize, cells: usize, other: usize, share: f32): void {
+  const fixed = <i32>nearest(share * <f32>(1 << SHARE_FRACTION));
+  const shares = Fixed.pair(fixed & 127, fixed >> 7);
+  let at: usize = 0;
+  do {
+    const low = Fixed.lerp(v128.load8x8_u(source + at), v128.load8x8_u(other + at), shares);
+    const high = Fixed.lerp(v128.load8x8_u(source + at, 8), v128.load8x8_u(other + at, 8), shares);
+    v128.store(target + at, i8x16.narrow_i16x8_u(low, high));
     at += 16;
   } while (at < cells);
 }
@@ -74,7 +85,7 @@ export function scale<T>(source: usize, target: usize, cells: usize, lines: usiz
   const gain = load<f32>(lines);
   const isOneLine = memory.compare(lines, lines + 4, 44) === 0 && memory.compare(lines + 48, lines + 52, 44) === 0;
   if (!isFloat<T>() && isOneLine && Fixed.fits(gain)) {
-    combineBytes(source, source, target, cells, Fixed.of(gain), 0, load<f32>(lines, 48));
+    scaleBytes(source, target, cells, gain, load<f32>(lines, 48));
     return;
   }
   const gain0 = v128.load(lines);
@@ -94,8 +105,8 @@ export function scale<T>(source: usize, target: usize, cells: usize, lines: usiz
 
 /** source + share × (other − source). A negative share moves away from `other`, and stops at black and white. */
 export function mix<T>(source: usize, target: usize, cells: usize, other: usize, share: f32): void {
-  if (!isFloat<T>() && Fixed.fits(abs(share) + 1)) {
-    combineBytes(source, other, target, cells, Fixed.of(1) - Fixed.of(share), Fixed.of(share), 0);
+  if (!isFloat<T>() && abs(share) < 1.99) {
+    mixBytes(source, target, cells, other, share);
     return;
   }
   const shares = f32x4.splat(share);
@@ -109,32 +120,43 @@ export function mix<T>(source: usize, target: usize, cells: usize, other: usize,
   } while (at < cells);
 }
 
-/** Writes each pixel's gray, rounded as Pillow rounds it, to all of its channels. It takes four pixels at a time. */
-function grayBytes(source: usize, target: usize, cells: usize, channels: i32): void {
+/** It takes four pixels at a time, and does not round their grays. The weights sum to exactly 1, so gray stays gray. */
+function saturateBytes(source: usize, target: usize, cells: usize, channels: i32, factor: f32): void {
   // In these byte orders, −256 + n picks byte n, with a zero above it.
   const isRgb = channels === 3;
   const redsAndGreens = isRgb
     ? i16x8(-256, -255, -253, -252, -250, -249, -247, -246)
     : i16x8(-256, -255, -252, -251, -248, -247, -244, -243);
   const blues = isRgb ? i16x8(-254, -1, -251, -1, -248, -1, -245, -1) : i16x8(-254, -1, -250, -1, -246, -1, -242, -1);
-  const spread = isRgb
-    ? i32x4(0x06020202, 0x0a0a0606, 0x0e0e0e0a, -1)
-    : i32x4(0x02020202, 0x06060606, 0x0a0a0a0a, 0x0e0e0e0e);
+  const interleave = isRgb
+    ? i8x16(0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11, -1, -1, -1, -1)
+    : i8x16(0, 4, 8, -1, 1, 5, 9, -1, 2, 6, 10, -1, 3, 7, 11, -1);
+  const own = Fixed.of(factor);
+  const fromRed = Fixed.of(0.299 * (1 - factor));
+  const fromBlue = Fixed.of(0.114 * (1 - factor));
+  const mostOfGray = Fixed.pair(fromRed, Fixed.of(1) - own - fromRed - fromBlue);
+  const restOfGray = Fixed.pair(fromBlue, 0);
+  const ownFirst = Fixed.pair(own, 0);
+  const ownSecond = Fixed.pair(0, own);
+  const half = i32x4.splat(Fixed.of(0.5));
   let at: usize = 0;
   do {
     const pixels = v128.load(source + at);
-    const most = i32x4.dot_i16x8_s(i8x16.swizzle(pixels, redsAndGreens), Fixed.pair(9798, 19235));
-    const sum = i32x4.add(most, i32x4.dot_i16x8_s(i8x16.swizzle(pixels, blues), Fixed.pair(3735, 0)));
-    v128.store(target + at, i8x16.swizzle(i32x4.add(i32x4.add(sum, sum), i32x4.splat(0x8000)), spread));
+    const redGreen = i8x16.swizzle(pixels, redsAndGreens);
+    const blue = i8x16.swizzle(pixels, blues);
+    const most = i32x4.add(i32x4.dot_i16x8_s(redGreen, mostOfGray), half);
+    const gray = i32x4.add(most, i32x4.dot_i16x8_s(blue, restOfGray));
+    const low = i16x8.narrow_i32x4_s(Fixed.weigh(redGreen, ownFirst, gray), Fixed.weigh(redGreen, ownSecond, gray));
+    const last = Fixed.weigh(blue, ownFirst, gray);
+    v128.store(target + at, i8x16.swizzle(i8x16.narrow_i16x8_u(low, i16x8.narrow_i32x4_s(last, last)), interleave));
     at += 4 * channels;
   } while (at < cells);
 }
 
 /** Moves each pixel of 3 or 4 channels from its gray (ITU-R BT.601) by `factor`. */
 export function saturate<T>(source: usize, target: usize, cells: usize, channels: usize, factor: f32): void {
-  if (!isFloat<T>() && Fixed.fits(factor + 1)) {
-    grayBytes(source, target, cells, <i32>channels);
-    mix<u8>(source, target, cells, target, 1 - factor);
+  if (!isFloat<T>() && Fixed.fits(factor)) {
+    saturateBytes(source, target, cells, <i32>channels, factor);
     return;
   }
   const factors = f32x4.splat(factor);
