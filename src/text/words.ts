@@ -14,8 +14,19 @@ const SPACED_LETTER = `(?:(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}])`;
 
 const UNSPACED_LETTER = /* @__PURE__ */ new RegExp(UNSPACED, 'u');
 
+/** The letters of any script with spaces, and these signs. Text without spaces may run right up to an address. */
+const letterOr = (signs: string) => `(?:(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}_${signs}])`;
+
 /** Links, mail addresses, handles, tags and character references. Each branch starts at a boundary, so time is linear. */
-const ADDRESSES = /\b(?:https?:\/\/|www\.)[!-~]+|(?<![\w.+-])[\w.+-]+@[\w.-]+|(?<!\w)[@#]\w+|&\w+;|<\/?\w[^<>]*>/gi;
+function addresses(): RegExp {
+  const branches = [
+    `(?:\\b(?:https?://|www\\.)|(?<![\\w.-])[\\w.-]+\\.[a-z]{2,}/)${letterOr('!-~')}+`,
+    `(?<!${letterOr('.+-')})${letterOr('.+-')}+@${letterOr('.-')}+`,
+    `(?<!\\w)[@#](?:${letterOr('')}+|[\\p{L}\\p{M}]+)`,
+    '&\\w+;|</?\\w[^<>]*>',
+  ];
+  return new RegExp(branches.join('|'), 'giu');
+}
 
 /** V8 copies the whole input for each segment, so a long run is segmented this much at a time. */
 const WINDOW = 400;
@@ -40,14 +51,21 @@ export function inCaseOf(model: string, word: string): string {
   return /^\p{Ll}/u.test(model) ? lower : lower.replace(/^./u, (first) => first.toUpperCase());
 }
 
+/** Matches the phrase with either apostrophe, and with any spacing between its words. */
+function patternOfPhrase(phrase: string): string {
+  return phrase
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/['’]/g, "['’]")
+    .replace(/(?<=\S)\s+(?=\S)/g, '\\s+');
+}
+
 function patternsOf(protect: readonly (string | RegExp)[]): RegExp[] {
   const patterns = protect.filter((entry) => typeof entry !== 'string');
   const phrases = protect.filter((entry) => typeof entry === 'string').sort((a, b) => b.length - a.length);
-  const any = (list: string[]) =>
-    list.map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+  const any = (list: string[]) => list.map(patternOfPhrase).join('|') || '(?!)';
   const spaced = `(?<!${SPACED_LETTER})(?:${any(phrases.filter((phrase) => !isUnspaced(phrase)))})(?!${SPACED_LETTER})`;
   return [
-    ADDRESSES,
+    addresses(),
     ...(phrases.length > 0 ? [new RegExp(`${any(phrases.filter(isUnspaced))}|${spaced}`, 'giu')] : []),
     ...patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[gy]/g, '')}g`)),
   ];

@@ -42,6 +42,28 @@ test('leaves protected words, phrases and patterns', () => {
   );
 });
 
+test.each([
+  'bit.ly/abc/offer',
+  'https://x.org/привет/мир',
+  'josé@example.com',
+  'иван@почта.рф',
+  '#привет',
+  '@Élodie',
+  '@张三',
+  'don’t',
+  "can't",
+  'not  at\nall',
+])('deletes the words around %j, and none of it', (kept) => {
+  const operation = text.deleteWords({ rate: 1, protect: ["don't", 'can’t', 'not at all'] });
+  expect(outcomes(operation, `a ${kept} b`)).toEqual(new Set([`a ${kept}`, `${kept} b`]));
+});
+
+test('an address ends where text without spaces goes on', () => {
+  expect(once(replaceAll(), '喜欢win@new.org喜欢，bit.ly/win喜欢，#win喜欢')).toBe(
+    '热爱win@new.org热爱，bit.ly/win热爱，#win热爱',
+  );
+});
+
 test('changes the share of words asked for, and at least one', () => {
   const changed = (result) => result.split('earn').length - 1;
   const results = text
