@@ -39,14 +39,14 @@ export interface Dataset extends Observations {
   readonly y: LabelArray;
 }
 
-const FIELDS = ['x', 'y', 'weights', 'groups', 'categorical', 'ignore'];
+export const DATA_FIELDS = ['x', 'y', 'weights', 'groups', 'categorical', 'ignore'];
 
 /** A sampler's result is data too, so its other fields pass unread. */
 const RESULT_FIELDS = ['origin', 'report'];
 
 export function checkFields(data: unknown): asserts data is Record<string, unknown> {
   if (!isPlainObject(data)) fail('INVALID_DATA', `the data must be an object, { x, y }, but got ${show(data)}.`);
-  checkFieldNames(data, 'the data', FIELDS, RESULT_FIELDS);
+  checkFieldNames(data, 'the data', DATA_FIELDS, RESULT_FIELDS);
 }
 
 function readColumnNames(names: unknown, field: string): ColumnName[] | undefined {

@@ -52,7 +52,8 @@ async function perform<Sent, Result>({ finish, run: given, ...call }: AsyncCall<
   const stopListening = signal && onAbort(signal, () => stopper.abort(signal.reason));
   const report = (progress: Progress) => {
     try {
-      if (!stopper.signal.aborted) onProgress?.(progress);
+      // An async callback throws by rejecting, which would otherwise end the process.
+      if (!stopper.signal.aborted) Promise.resolve(onProgress?.(progress)).catch((error) => stopper.abort(error));
     } catch (error) {
       stopper.abort(error);
     }

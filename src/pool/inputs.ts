@@ -1,4 +1,5 @@
 import { isPlainObject } from '../core/options.js';
+import { DATA_FIELDS } from '../data/dataset.js';
 import type { Source } from '../data/source.js';
 import type { Call } from './messages.js';
 import { packRows } from './rows.js';
@@ -17,10 +18,26 @@ function withRows(call: Call, rows: NonNullable<Call['rows']>): Call {
   };
 }
 
+/** A copy leaves out what a class's getters give, which a synchronous call reads. So these fields are made its own. */
+function withOwn(value: unknown, names: readonly string[]): unknown {
+  if (!isPlainObject(value)) return value;
+  const inherited = names.filter((name) => name in value && !Object.hasOwn(value, name));
+  if (inherited.length === 0) return value;
+  return { ...value, ...Object.fromEntries(inherited.map((name) => [name, value[name]])) };
+}
+
+const ownMatrix = (x: unknown) => withOwn(x, ['data', 'rows', 'columns']);
+
 /** Done once for a call. */
-export function readTables(call: Call): { call: Call; source?: Source } {
-  const { queries, time } = call.options ?? {};
-  const x = readTable(call.data, 'x', time);
+export function readTables(given: Call): { call: Call; source?: Source } {
+  const data = withOwn(given.data, DATA_FIELDS);
+  const { queries, time } = given.options ?? {};
+  const x = readTable(data, 'x', time);
+  const call = {
+    ...given,
+    data: isPlainObject(data) && isPlainObject(data.x) ? { ...data, x: ownMatrix(data.x) } : data,
+    ...(isPlainObject(queries) && { options: { ...given.options, queries: ownMatrix(queries) } }),
+  };
   return {
     call: withRows(call, { x: x?.table, queries: readTable({ x: queries }, 'queries')?.table }),
     source: x?.source,

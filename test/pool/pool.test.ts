@@ -107,6 +107,26 @@ test('boosting reports its rounds, and an error in onProgress stops the call', a
   await expect(gradientBoosting({ rounds: 17 }).fitAsync(data, { onProgress })).rejects.toEqual(new RangeError('17'));
 });
 
+test('so does an async onProgress that rejects', async () => {
+  const onProgress = () => Promise.reject(new RangeError('closed'));
+  await expect(quickCall({ onProgress })).rejects.toEqual(new RangeError('closed'));
+});
+
+test("fields that come from a class's getters reach the worker", async () => {
+  const x = Object.create({ data: Float64Array.from(data.x.flat()), rows: 40, columns: 2 });
+  class Weighted {
+    x = x;
+    y = data.y;
+    get weights() {
+      return data.x.map(([row]) => row + 1);
+    }
+  }
+  const result = await smote().resampleAsync(new Weighted(), { seed: 1 });
+  expect(result.weights).toHaveLength(62);
+  expect(result).toEqual(smote().resample(new Weighted(), { seed: 1 }));
+  expect((await nearestNeighborsAsync(x, { k: 1, queries: x })).indices).toEqual(Int32Array.from(data.x.keys()));
+});
+
 test('bad options are refused', async () => {
   await expect(quickCall({ signal: new AbortController() })).rejects.toThrow(
     'smote: option "signal" must be an AbortSignal',
