@@ -1,31 +1,91 @@
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { fail } from '../core/errors.js';
+import { count, fail, show } from '../core/errors.js';
+import type { Label } from '../data/labels.js';
+import { placeholderName } from '../data/text/dialect.js';
+import { levelFinder } from '../data/text/levels.js';
+import { textOptions } from '../data/text/options.js';
+import { isHeaderless } from '../data/text/sheet.js';
 import { FileTable } from '../data/text/table.js';
 import { fileFailure } from '../io/failures.js';
 import { columnNamed } from '../io/roles.js';
 import type { Model } from '../models/model.js';
 import { loadModel } from '../registry/predictors.js';
 
-/** `label` is the column of classes, which `train` notes in the file. */
-export async function readModel(path: string): Promise<{ model: Model; label?: string }> {
+/** What `train` notes in a model file about the table that it read. */
+export interface TableNotes {
+  /** The column of classes. */
+  readonly label?: string;
+  /** The cells that counted as missing, if they were given. */
+  readonly missing?: readonly string[];
+  /** How many columns it had, if it had no header. */
+  readonly unnamedColumns?: number;
+}
+
+export interface ModelFile extends TableNotes {
+  readonly model: Model;
+}
+
+export async function readModel(path: string): Promise<ModelFile> {
   try {
     const bytes = await readFile(path);
     const saved = JSON.parse((/\.gz$/i.test(path) ? await promisify(gunzip)(bytes) : bytes).toString());
-    return { model: loadModel(saved), label: typeof saved.label === 'string' ? saved.label : undefined };
+    return {
+      model: loadModel(saved),
+      label: typeof saved.label === 'string' ? saved.label : undefined,
+      missing: textOptions.missing.accepts(saved.missing) ? saved.missing : undefined,
+      unnamedColumns: Number.isInteger(saved.unnamedColumns) ? saved.unnamedColumns : undefined,
+    };
   } catch (error) {
     if (error instanceof SyntaxError) fail('INVALID_MODEL', `cannot read ${path}: it is not JSON, so it is no model.`);
     throw fileFailure('read', path, error);
   }
 }
 
+/** Without names, a column more or fewer would shift the others. Only a label that came last may be left out. */
+function checkPositions({ label, unnamedColumns: trained }: TableNotes, width: number): void {
+  if (trained === undefined || width === trained) return;
+  if (width === trained - 1 && label === placeholderName(width)) return;
+  const found = `the table has no header and ${count(width, 'column')}, but the training file had ${trained}`;
+  fail('INVALID_DATA', `${found}, with the label in ${label}. Give it the same columns. The label's may be blank.`);
+}
+
 /** The table with the model's names for its columns, which may differ in letter case. It must have them all. */
-export function namedFor(model: Model, { schema, rows, names }: FileTable): FileTable {
+export function namedFor({ model, ...notes }: ModelFile, { schema, rows, names }: FileTable): FileTable {
+  if (isHeaderless(schema.sheet)) checkPositions(notes, names.length);
   const columns = [...schema.columns];
   for (const name of model.columns.map((column) => `${column.name}`)) {
-    const at = names.indexOf(columnNamed(names, name, 'the model needs the column'));
+    const at = names.indexOf(columnNamed(names, name, 'the model needs the column', false));
     columns[at] = { ...columns[at], name };
   }
   return new FileTable({ ...schema, columns }, rows);
+}
+
+/** Counts the cells whose category training never saw. Many of them may be dates or names that are spelled another way. */
+export class UnseenCategories {
+  private readonly found = new Map<string, { rows: number; first: Label }>();
+
+  constructor(private readonly model: Model) {}
+
+  add(x: FileTable): void {
+    for (const { name, levels } of this.model.columns) {
+      if (levels === undefined) continue;
+      const find = levelFinder(levels);
+      const unseen = x
+        .values(x.names.indexOf(`${name}`), { levels })
+        .filter((cell) => cell !== null && find(cell) === undefined);
+      if (unseen.length === 0) continue;
+      const { rows = 0, first = unseen[0] as Label } = this.found.get(`${name}`) ?? {};
+      this.found.set(`${name}`, { rows: rows + unseen.length, first });
+    }
+  }
+
+  get notes(): string[] {
+    return Array.from(
+      this.found,
+      ([name, { rows, first }]) =>
+        `In ${count(rows, 'row')}, column ${show(name)} has a category that training never saw, such as ${show(first)}. It is read as missing.`,
+    );
+  }
 }

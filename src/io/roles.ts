@@ -32,12 +32,15 @@ export type FileRoles = Settings<typeof roleOptions>;
 
 const fold = (name: string) => name.trim().normalize().toLowerCase();
 
-/** Finds a column by its name, that name in another letter case, or its number from 1. `asker` begins the refusal. */
-export function columnNamed(names: readonly string[], wanted: string, asker: string): string {
+/**
+ * Finds a column by its name, that name in another letter case, or, if `byNumber`, its number from 1. `asker` begins
+ * the refusal.
+ */
+export function columnNamed(names: readonly string[], wanted: string, asker: string, byNumber = true): string {
   if (names.includes(wanted)) return wanted;
   const alike = names.filter((name) => fold(name) === fold(wanted));
   if (alike.length === 1) return alike[0];
-  const numbered = /^\d+$/.test(wanted);
+  const numbered = byNumber && /^\d+$/.test(wanted);
   if (numbered && names[Number(wanted) - 1] !== undefined) return names[Number(wanted) - 1];
   const likely = numbered ? undefined : nearMissOf(wanted, names);
   const known = numbered ? `numbered from 1 to ${names.length}` : showClasses(names);

@@ -36,6 +36,73 @@ test('train tunes boosted trees, and predict and evaluate agree with the saved m
   expect(JSON.parse(evaluated.stdout).scores.recall).toBe(found.filter(Boolean).length / found.length);
 });
 
+describe('a model reads new rows as it read those of training', () => {
+  const train = 'train in.csv --method none --learner logistic-regression --out m.json';
+  const lines = (rows) => rows.map((row) => `${row}\n`).join('');
+  const rows = Array.from({ length: 60 }, (_, at) => [
+    ['01067', '02134', '80331'][at % 3],
+    ['basic', 'pro'][at % 2],
+    at % 7 === 0 ? -999 : 20 + at,
+    at % 6 === 3 || at % 11 === 0 ? 'yes' : 'no',
+  ]);
+  const header = 'zip,plan,age,churn';
+
+  test('whatever their letter case and zeros, and with the same marks for missing cells', async () => {
+    const respelled = rows.map(([zip, plan, age, churn]) => [
+      Number(zip),
+      plan.toUpperCase(),
+      age < 0 ? age : `0${age}`,
+      `${churn.toUpperCase()}.`,
+    ]);
+    const { run, read } = workspace({ 'in.csv': lines([header, ...rows]), 'new.csv': lines([header, ...respelled]) });
+    await run(`${train} --label churn --missing=-999`);
+    const [predicted, clean, evaluated, odd] = await Promise.all([
+      run('predict new.csv --model m.json'),
+      run('evaluate in.csv --model m.json --missing=-999 --json'),
+      run('evaluate new.csv --model m.json --json'),
+      run('predict --model m.json', 'zip,plan,age\n01067,gold,-\n'),
+    ]);
+    const model = loadModel(JSON.parse(read('m.json')));
+    const chances = (records) => [...model.predictProbabilities(records).data];
+    const written = ({ stdout }) =>
+      parseCsv(stdout)
+        .records()
+        .flatMap((row) => [row.probability_no, row.probability_yes]);
+    expect(written(predicted)).toEqual(
+      chances(rows.map(([zip, plan, age]) => ({ zip, plan, age: age < 0 ? null : age }))),
+    );
+    expect(JSON.parse(evaluated.stdout)).toEqual(JSON.parse(clean.stdout));
+    expect(written(odd)).toEqual(chances([{ zip: '01067', plan: null, age: null }]));
+    expect(odd.stderr).toMatch(/In 1 row, column "plan" has a category that training never saw, such as\s+"gold"/);
+    expect(predicted.stderr).not.toMatch(/never saw/);
+  });
+
+  test('but guesses no category where two fit', () => {
+    const levels = ['007', '07', 'Pro'];
+    expect(parseCsv('code\n7\n07\npro\nnew\nold\n').values(0, { levels })).toEqual(['7', '07', 'Pro', 'new', 'old']);
+  });
+
+  test('and takes no column for another', async () => {
+    const numbers = rows.map(([, , age, churn], at) => [churn, age, at % 5, at]);
+    const { run } = workspace({ 'in.csv': lines(numbers) });
+    await run(`${train} --label 1 --ignore 4`);
+    const shifted = await run('predict --model m.json', lines(numbers.map((row) => row.slice(1))));
+    expect(shifted).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/training file had 4/) });
+    await run(`${train.replace('in.csv', '-')} --label churn`, lines(['churn,1,2,3', ...numbers]));
+    const lacking = await run('predict --model m.json --header', '1,3,other\n20,1,2\n');
+    expect(lacking).toMatchObject({ status: 1, stderr: expect.stringMatching(/needs the column "2"/) });
+  });
+});
+
+test('costs count once: the probabilities keep to the share of the rare class', async () => {
+  const rows = Array.from({ length: 400 }, (_, at) => `${at % 7},${at % 10 === 0 ? 'yes' : 'no'}`);
+  const { run, read } = workspace({ 'in.csv': `noise,churn\n${rows.join('\n')}\n` });
+  await run('train in.csv --label churn --costs [[0,1],[20,0]] --rounds 30 --seed 1 --out m.json');
+  const model = loadModel(JSON.parse(read('m.json')));
+  expect(model.predictProbabilities([{ noise: 3 }]).data[1]).toBeCloseTo(0.1, 1);
+  expect(model.predict([{ noise: 3 }])).toEqual(['yes']);
+});
+
 test('inspect takes a file with no header, and says so', async () => {
   const { stdout, stderr } = await workspace().run('inspect --json', text.slice(text.indexOf('\n') + 1));
   expect(JSON.parse(stdout).rows).toBe(300);
@@ -73,6 +140,8 @@ describe('a failure names its cause and changes no file', () => {
       1,
       /letter case: "stay", and "Stay" on line 302/,
     ],
+    ['a label with a period', `${text}1,2,3,4,pro,stay.\n`, '--label outcome', 1, /both "stay" and "stay\."/],
+    ['a label in wide letters', `${text}1,2,3,4,pro,ｓｔａｙ\n`, '--label outcome', 1, /both "stay" and "ｓｔａｙ"/],
     ["another method's flag", text, '--label outcome --jitter 1', 2, /--jitter does not apply to smote/],
     ['a bad value', text, '--label outcome --k 0', 2, /--k must be a whole number, at least 1/],
     ['a shard with no seed', text, '--label outcome --shard 1/2', 2, /--shard needs --seed/],

@@ -10,10 +10,10 @@ import { classificationReport } from '../../metrics/report.js';
 import type { Model } from '../../models/model.js';
 import { confusionGrid, scoreGrid } from '../../report/grids.js';
 import { addFlags, readFlags } from '../flags.js';
-import { namedFor, readModel } from '../model-file.js';
+import { namedFor, readModel, UnseenCategories } from '../model-file.js';
 import { addReportFlags, writeReport } from '../reports.js';
 import { readCallData, type TableCommand, weightsOf } from '../table-command.js';
-import { gridText, paragraphs } from '../text.js';
+import { bullets, gridText, paragraphs } from '../text.js';
 
 const options = { positive: rarePositiveOption };
 
@@ -41,10 +41,11 @@ export const evaluate: TableCommand = {
     ),
   async run(call) {
     const { flags, run } = call;
-    const { model, label } = await readModel(flags.model as string);
+    const saved = await readModel(flags.model as string);
+    const { model, label, missing } = saved;
     const { classes, decision } = model;
-    const data = await readCallData({ ...call, reading: { label, ...call.reading } });
-    const x = namedFor(model, data.x);
+    const data = await readCallData({ ...call, reading: { label, missing, ...call.reading } });
+    const x = namedFor(saved, data.x);
     const rows = x.rows.length;
     const truth = x.values(data.x.names.indexOf(data.y), {
       levels: classes.length > 0 ? classes : undefined,
@@ -52,6 +53,9 @@ export const evaluate: TableCommand = {
     const weights = weightsOf(data);
     if (weights !== undefined) checkWeights(weights, rows);
     const predicted = model.predict(x, run);
+    const unseen = new UnseenCategories(model);
+    unseen.add(x);
+    const { notes } = unseen;
     const common = { options: { classes: [...classes.keys()], weights } };
 
     if (classes.length === 0) {
@@ -63,7 +67,7 @@ export const evaluate: TableCommand = {
         predicted: new Int32Array(),
         scores: scored,
       });
-      return call.show({ rows, scores }, () => gridText(scoreGrid(scores)));
+      return call.show({ rows, scores, notes }, () => paragraphs(gridText(scoreGrid(scores)), bullets(notes)));
     }
 
     const labels = labelsFromCodes(classes, codesOf(model, truth));
@@ -92,12 +96,13 @@ export const evaluate: TableCommand = {
         heldOut,
       });
     });
-    call.show({ ...result, report }, () =>
+    call.show({ ...result, report, notes }, () =>
       paragraphs(
         `${count(rows, 'row')}. ${positive === undefined ? 'Scores are means over the classes' : `The class to detect is ${show(result.positive)}`}.`,
         gridText(scoreGrid(result.scores)),
         gridText(confusionGrid(result.confusion)),
         `${report}`,
+        bullets(notes),
         flags.html && `The report is in ${flags.html}.`,
       ),
     );

@@ -9,10 +9,10 @@ import { checkTableOutput, writeOptions, writeRows } from '../../io/write.js';
 import type { Model } from '../../models/model.js';
 import { whole } from '../../report/grids.js';
 import { addFlags, readFlags } from '../flags.js';
-import { namedFor, readModel } from '../model-file.js';
+import { namedFor, readModel, UnseenCategories } from '../model-file.js';
 import type { TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
-import { gridText, paragraphs, wrote } from '../text.js';
+import { bullets, gridText, paragraphs, wrote } from '../text.js';
 
 /** Rows are scored this many at a time, so that a file of any size fits. */
 const SCORED_TOGETHER = 20_000;
@@ -37,21 +37,24 @@ export const predict: TableCommand = {
   },
   async run({ paths, flags, run, show }) {
     const { out = '-' } = flags;
-    const { model } = await readModel(flags.model as string);
+    const saved = await readModel(flags.model as string);
+    const { model, missing } = saved;
+    const unseen = new UnseenCategories(model);
     await checkTableOutput(out, paths);
     const { classes } = model;
     const tally = new Map<Label, number>(classes.map((label) => [label, 0]));
     let done = 0;
-    const settings = readOptions(fileOptions, readFlags(fileOptions, flags));
+    const settings = readOptions(fileOptions, { missing, ...readFlags(fileOptions, flags) });
     const known = model.columns.map(({ name }) => `${name}`);
     await TableFiles.use(paths, settings, known, async (files) => {
       const { schema, rows: total } = await surveyFiles(files, undefined, () => {}, onProgress);
       const added = addColumns(schema, columnsFor(model));
       const score = (rows: Row[]) => {
-        const x = namedFor(model, new FileTable(schema, rows));
+        const x = namedFor(saved, new FileTable(schema, rows));
         const predicted = model.predict(x, run);
         const { data } = classes.length > 0 ? model.predictProbabilities(x, run) : { data: [] };
         for (const label of classes.length > 0 ? predicted : []) tally.set(label, (tally.get(label) ?? 0) + 1);
+        unseen.add(x);
         done += rows.length;
         onProgress({ stage: 'Predicting', done, total });
         return rows.map((row, at) =>
@@ -75,6 +78,9 @@ export const predict: TableCommand = {
       header: ['Prediction', 'Rows'],
       rows: predicted.map(({ label, rows }) => [`${label}`, whole(rows)]),
     };
-    show({ rows: done, predicted }, () => paragraphs(classes.length > 0 && gridText(grid), `${wrote(done, out)}.`));
+    const { notes } = unseen;
+    show({ rows: done, predicted, notes }, () =>
+      paragraphs(classes.length > 0 && gridText(grid), bullets(notes), `${wrote(done, out)}.`),
+    );
   },
 };

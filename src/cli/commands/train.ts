@@ -1,10 +1,12 @@
 import { count, show } from '../../core/errors.js';
+import { isHeaderless } from '../../data/text/sheet.js';
 import { isTuning, type PipelineStep, pipeline } from '../../evaluate/pipeline.js';
 import { writeAtomically } from '../../io/atomic.js';
 import { isLearner } from '../../models/learner.js';
 import { learners } from '../../registry/learners.js';
 import { camel, type Flags, kebab } from '../flags.js';
 import { addMethodFlags, allMethods, buildMethods, listed } from '../methods.js';
+import type { TableNotes } from '../model-file.js';
 import { readCallData, type TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, paragraphs, secondsSince, wrap } from '../text.js';
@@ -45,7 +47,12 @@ export const train: TableCommand = {
     const data = await readCallData(call);
     onProgress({ stage: 'Training', done: 0, total: 1 });
     const model = learner.fit(data, call.run);
-    await writeAtomically(flags.out as string, [JSON.stringify({ ...model.toJSON(), label: data.y }), '\n']);
+    const table: TableNotes = {
+      label: data.y,
+      missing: call.reading.missing,
+      unnamedColumns: isHeaderless(data.x.schema.sheet) ? data.x.names.length : undefined,
+    };
+    await writeAtomically(flags.out as string, [JSON.stringify({ ...model.toJSON(), ...table }), '\n']);
     const { classes, decision, report } = model;
     const methods = steps.map(({ method }) => kebab(method));
     const columns = model.columns.map(({ name }) => name);

@@ -26,7 +26,7 @@ const SMALL_INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
 const BOOLEAN = /^(?:true|false)$/i;
 
 /** Past this many values a column is names or free text, in which letter case may well differ. */
-const MOST_LEVELS = 200;
+export const MOST_LEVELS = 200;
 
 /** Gathers the evidence on one column, in constant memory. */
 export class Profile {

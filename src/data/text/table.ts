@@ -6,9 +6,10 @@ import type { Label } from '../labels.js';
 import { allocateMatrix } from '../matrix.js';
 import { type Block, finishReading } from '../source.js';
 import { placeholderName } from './dialect.js';
+import { levelFinder } from './levels.js';
 import { rowMaker, rowSpeller, spellLike } from './new-rows.js';
 import { readNumeral } from './numerals.js';
-import type { FileColumn } from './profile.js';
+import { type FileColumn, MISSING_NUMBER } from './profile.js';
 import { type Row, textOf } from './sheet.js';
 import type { Schema } from './survey.js';
 import { csvWriter } from './write.js';
@@ -74,17 +75,30 @@ export class FileTable implements Table {
     return this.decoded[position];
   }
 
+  /** With `like`, the cells are read as training read that column, since a few rows may suggest another type. */
   values(position: number, like?: { readonly levels?: readonly Label[] }): (Label | null)[] {
     const { sheet, marks } = this.schema;
     const column = this.columns[position];
-    // A few rows may show only numbers in a column that held words in training.
-    if (typeof like?.levels?.[0] === 'string' && column.type !== 'text') {
-      return this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], { ...column, type: 'text' }, marks));
-    }
-    if (like !== undefined && like.levels === undefined && column.doubt !== undefined) {
+    const levels = like?.levels;
+    if (like !== undefined && levels === undefined && column.doubt !== undefined) {
       fail('INVALID_DATA', `column ${show(column.name)} ${column.doubt}.`);
     }
-    return Array.from(this.cells(position), (cell) => (Number.isNaN(cell) ? null : cell));
+    let cells =
+      typeof levels?.[0] === 'string' && column.type !== 'text'
+        ? this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], { ...column, type: 'text' }, marks))
+        : Array.from(this.cells(position), (cell) => (Number.isNaN(cell) ? null : cell));
+    if (like === undefined) return cells;
+    const heldNumbers = levels === undefined || typeof levels[0] === 'number';
+    if (heldNumbers && column.type === 'text' && column.doubt === undefined) {
+      cells = cells.map((cell) => {
+        if (cell === null || MISSING_NUMBER.test(cell as string)) return null;
+        const value = readNumeral(cell as string, column.decimal);
+        return Number.isNaN(value) ? cell : value;
+      });
+    }
+    if (levels === undefined) return cells;
+    const find = levelFinder(levels);
+    return cells.map((cell) => (cell === null ? null : (find(cell) ?? cell)));
   }
 
   /** One plain object for each row, with `null` for a missing cell. */
