@@ -126,7 +126,7 @@ test('under mixed requests, aborts and bad input, every answer is the synchronou
   expect(tally[200] + tally[400] + tally.aborted).toBe(REQUESTS);
   expect(Math.min(...Object.values(tally))).toBeGreaterThan(200);
 
-  // The resident size includes the workers' garbage, so it wanders. The main heap is measured after a collection.
+  // The resident size includes the allocator's free lists, so it wanders. The main heap is measured after a collection.
   const growth = (field) =>
     Math.min(...megabytes(field).slice(-3)) - Math.max(...megabytes(field).slice(WARM_ROUNDS - 1, WARM_ROUNDS + 1));
   expect(growth('rss')).toBeLessThan(25);

@@ -1,6 +1,8 @@
 /** The example service in a process of its own, which reports its memory on request. */
-import { loadModel, poolInfo } from 'counterweight';
+import { configurePool, loadModel, poolInfo } from 'counterweight';
 import { createService } from '../../examples/service/server.js';
+
+configurePool({ workerUrl: new URL('./collecting-worker.js', import.meta.url) });
 
 let started = 0;
 process.on('worker', () => started++);
