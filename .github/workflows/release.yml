@@ -63,7 +63,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-          registry-url: https://registry.npmjs.org
       - uses: actions/download-artifact@v4
         with:
           pattern: prebuild-*
@@ -77,6 +76,9 @@ jobs:
           path: counterweight-*.tgz
       - name: Publish the tarball whose version the tag names
         if: github.event_name == 'push'
-        run: npm publish "./counterweight-${GITHUB_REF_NAME#v}.tgz" --access public
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NODE_AUTH_TOKEN"
+          npm publish "./counterweight-${GITHUB_REF_NAME#v}.tgz" --access public
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}

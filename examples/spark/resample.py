@@ -1,6 +1,6 @@
 """Runs the shards of `counterweight resample` as the tasks of a Spark job.
 
-    spark-submit --master MASTER resample.py --shards 8 --folder /shared/balanced -- /shared/payments --label fraud --seed 1
+    spark-submit --master MASTER resample.py --shards 8 --folder /mnt/lake/balanced -- /mnt/lake/payments --label fraud --seed 1
 
 Whatever follows `--` goes to `counterweight resample`. Every executor needs the command, and must see the input and the
 folder under the same paths. A shard is renamed into place when it is complete and is the same whenever it is made, so
