@@ -1,7 +1,7 @@
 /**
  * npm run bench -- [words…] [--data FOLDER] [--install-peers] [--no-peers]
  *
- * Runs the rows whose section or name holds one of the words, or all of them. A table of the docs is rewritten when
+ * Runs the tables that the words name and the rows that hold any other word, or all. A table of the docs is rewritten when
  * every one of its figures was measured in this run.
  */
 import { execFileSync } from 'node:child_process';
@@ -19,6 +19,7 @@ const { values, positionals: words } = parseArgs({
   allowPositionals: true,
   options: { data: { type: 'string' }, 'install-peers': { type: 'boolean' }, 'no-peers': { type: 'boolean' } },
 });
+const tables = readdirSync(join(import.meta.dirname, 'sections')).map((file) => basename(file, '.ts'));
 if (values['install-peers']) installPeers();
 const python = values['no-peers'] ? undefined : findPython();
 const { simd, threads, nativeError } = backendInfo();
@@ -55,7 +56,8 @@ function runSection(name: string, section: Section): void {
   const bench: Bench = {
     wants(row) {
       const text = `${name} ${row}`.toLowerCase();
-      const wanted = words.length === 0 || words.some((word) => text.includes(word.toLowerCase()));
+      const matches = (word: string) => (tables.includes(word) ? word === name : text.includes(word.toLowerCase()));
+      const wanted = words.length === 0 || words.some(matches);
       whole &&= wanted;
       return wanted;
     },
@@ -88,6 +90,4 @@ function runSection(name: string, section: Section): void {
   if (whole) writeTable(section.page ?? 'docs/performance.md', name, table);
 }
 
-for (const file of readdirSync(join(import.meta.dirname, 'sections'))) {
-  runSection(basename(file, '.ts'), (await import(`./sections/${file}`)).default);
-}
+for (const name of tables) runSection(name, (await import(`./sections/${name}.ts`)).default);
