@@ -44,7 +44,9 @@ export function findColumn(names: readonly ColumnName[], wanted: ColumnName, fie
   return fail('INVALID_DATA', `${field} names column ${show(wanted)}, but x has no such column. ${hint}`);
 }
 
-const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** A number as text: plain, with its thousands grouped, with a decimal comma, or infinite. */
+const NUMERAL =
+  /^[+-]?((\d+(\.\d*)?|\.\d+|\d+,\d+)(e[+-]?\d+)?|\d{1,3}((,\d{3})+(\.\d*)?|(\.\d{3})+,\d+)|inf(inity)?)$/i;
 const MISSING_MARK = /^(\?|-|\.|#?n\/?a|nan|null|none)$/i;
 
 function compareLevels(a: Label, b: Label): number {
@@ -99,7 +101,7 @@ export class ColumnReader {
     const numeral = texts.find((text) => NUMERAL.test(text));
     if (numeral !== undefined && texts.every((text) => NUMERAL.test(text) || MISSING_MARK.test(text))) {
       const found = `${column} holds numbers as strings, such as ${show(numeral)}`;
-      fail('INVALID_DATA', `${found}. Convert them with Number(), ${otherwise}.`);
+      fail('INVALID_DATA', `${found}. Convert them to numbers, ${otherwise}.`);
     }
   }
 

@@ -162,3 +162,8 @@ test('rows and labels as two arguments are refused with the shape of the data', 
   expect(() => smote().resample([[1], [2]], [0, 1])).toThrow('the data must be an object, { x, y }');
   await expect(smote().resampleAsync([[1], [2]], [0, 1])).rejects.toThrow('the data must be an object, { x, y }');
 });
+
+test.each(['1,234.5', '1.234,5', '2,5', '-Infinity'])('a column of numerals such as %s is refused', (numeral) => {
+  const x = ['7', numeral, '8', '9'].map((amount, row) => ({ amount, fraud: row === 0 }));
+  expect(() => smote().resample({ x, y: 'fraud' })).toThrow('holds numbers as strings');
+});
