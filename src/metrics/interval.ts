@@ -59,9 +59,17 @@ function resampler(labels: Labels, stratified: boolean): (random: Random) => Int
   };
 }
 
+/** A metric's options that have an entry for each row: its weight, or its own costs. */
+const PER_ROW_OPTIONS = ['weights', 'vectors'];
+
+function rowsAt(values: unknown, rows: Int32Array): PerRow | Matrix {
+  return isLabelArray(values) ? pick(values, rows) : pickRows(values as Matrix, rows);
+}
+
 /**
  * A percentile bootstrap interval for any metric that gives a number. Options other than the bootstrap's own go to the
- * metric, and `weights` are resampled with their rows. Every resample holds every class, unless there are many.
+ * metric, and `weights` and cost `vectors` are resampled with their rows. Every resample holds every class, unless there
+ * are many.
  *
  * @example
  * confidenceInterval(averagePrecision, y, scores, { positive: 'fraud', seed: 7 }); // { value, low, high, seed }
@@ -92,9 +100,9 @@ export function confidenceInterval<Y extends LabelArray, Output extends LabelArr
     const random = Random.from(seed);
     const values = Float64Array.from({ length: resamples }, (_, index) => {
       const rows = draw(random.fork('bootstrap', index));
-      const outputs = isLabelArray(output) ? pick(output, rows) : pickRows(output as Matrix, rows);
-      const weighted = passed.weights ? { ...passed, weights: pick(passed.weights as PerRow, rows) } : passed;
-      return metric(pick(y, rows), outputs as Output, weighted as Options);
+      const drawn = { ...passed };
+      for (const name of PER_ROW_OPTIONS) if (passed[name]) drawn[name] = rowsAt(passed[name], rows);
+      return metric(pick(y, rows), rowsAt(output, rows) as Output, drawn as Options);
     });
     const sorted = values.filter((each) => !Number.isNaN(each)).sort();
     const [low, high] = [1 - level, 1 + level].map((twice) => quantileOf(sorted, twice, 2));

@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { accuracy, confidenceInterval, f1, macroAbsoluteError, precision, recall, rocAuc } from '../../src/index.js';
+import {
+  accuracy,
+  confidenceInterval,
+  f1,
+  macroAbsoluteError,
+  precision,
+  recall,
+  rocAuc,
+  totalCost,
+} from '../../src/index.js';
 import { drawsFrom } from '../support/shapes.js';
 
 test('agrees with the binomial interval for a share', () => {
@@ -72,4 +81,13 @@ test.each([0, 0.5])('agrees with the normal interval for a continuous target, at
   const predicted = y.map((value, row) => value + 2 * (row % 2));
   const { low, high } = confidenceInterval(macroAbsoluteError, y, predicted, { bins: 2, seed: 1 });
   expect(Math.abs((high - low) / 2 - 1.96 / Math.sqrt(400))).toBeLessThan(0.012);
+});
+
+test('cost vectors are resampled with their rows', () => {
+  // Only the rows that are predicted rightly have a price for a mistake, so every resample costs nothing.
+  const y = Array.from({ length: 40 }, (_, row) => row % 2);
+  const predicted = y.map((label, row) => (row < 20 ? label : 1 - label));
+  const vectors = y.map((label, row) => (row < 20 ? [label, 1 - label] : [0, 0]));
+  const interval = confidenceInterval(totalCost, y, predicted, { vectors, seed: 1, resamples: 50 });
+  expect(interval).toMatchObject({ value: 0, low: 0, high: 0 });
 });
