@@ -1,14 +1,8 @@
 /** Times one task in this process, and prints the measurement as JSON. bench/peers/measure.py is its Python twin. */
-import { existsSync, readFileSync } from 'node:fs';
 import { Bench } from 'tinybench';
 import { load } from './inputs.js';
+import { resident } from './resident.js';
 import type { Measurement, Section } from './section.js';
-
-/** Linux alone reports a high-water mark that does not include the parent process's. */
-function resident(field: 'VmRSS' | 'VmHWM'): number {
-  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
-  return 1024 * Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]);
-}
 
 function typedBytes(value: unknown): number {
   if (ArrayBuffer.isView(value)) return value.byteLength;

@@ -37,20 +37,29 @@ def repeat(call, seconds, count):
     return times
 
 
-warnings.simplefilter("ignore")
-job = json.loads(sys.argv[1])
-module, name = job["call"].split(".")
-peer = getattr(importlib.import_module(module), name)
-idle = resident("VmRSS")
-call = peer(load(job["saved"]), **job.get("options", {}))
+def find(call):
+    module, name = call.split(".")
+    return getattr(importlib.import_module(module), name)
 
-first = repeat(call, 0, 1)
-peak = resident("VmHWM") - idle
-if first[0] > 4:
-    times = first
-elif first[0] > 0.5:
-    times = repeat(call, 0.6, 3)
-else:
-    repeat(call, 0.2, 1)
-    times = repeat(call, 0.6, 5)
-print(json.dumps({"seconds": statistics.median(times), **({"peakBytes": peak} if peak else {})}))
+
+def main():
+    job = json.loads(sys.argv[1])
+    peer = find(job["call"])
+    idle = resident("VmRSS")
+    call = peer(load(job["saved"]), **job.get("options", {}))
+
+    first = repeat(call, 0, 1)
+    peak = resident("VmHWM") - idle
+    if first[0] > 4:
+        times = first
+    elif first[0] > 0.5:
+        times = repeat(call, 0.6, 3)
+    else:
+        repeat(call, 0.2, 1)
+        times = repeat(call, 0.6, 5)
+    print(json.dumps({"seconds": statistics.median(times), **({"peakBytes": peak} if peak else {})}))
+
+
+warnings.simplefilter("ignore")
+if __name__ == "__main__":
+    main()
