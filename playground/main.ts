@@ -76,7 +76,9 @@ function chooseLabel(): void {
   const isId = (name: string, type: string) =>
     /^(.*[_ ])?id$/i.test(name) ||
     (type === 'text' && tally(table.values(table.names.indexOf(name))).size > table.rows.length / 2);
-  const used = others.filter(({ name, type, doubt }) => type !== 'empty' && doubt === undefined && !isId(name, type));
+  const used = others.filter(
+    ({ name, type, doubt }) => type !== 'empty' && type !== 'date' && doubt === undefined && !isId(name, type),
+  );
   const box = (value: string) =>
     element('input', { type: 'checkbox', value, checked: used.some(({ name }) => name === value) });
   byId('features').replaceChildren(

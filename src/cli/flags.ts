@@ -83,13 +83,3 @@ export function readFlags<Declared extends Declarations>(
     given.map((name) => [name, readFlag(name, declared[name], flags[name], revive)]),
   ) as Given<Declared>;
 }
-
-/** The library's messages name options. Here those are flags. */
-export function inFlagTerms(message: string): string {
-  return message
-    .replace(/\b(?:the )?option "(\w+)"/g, (_, name) =>
-      name === 'header' ? '--header or --no-header' : `--${kebab(name)}`,
-    )
-    .replace(/\bin "?categorical"? or (?:in )?"?ignore"?/g, 'in --categorical or --ignore')
-    .replace(/\b(in|raise) (ignore|maxRows)\b/g, (_, verb, name) => `${verb} --${kebab(name)}`);
-}

@@ -2,10 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { count, fail, show } from '../core/errors.js';
+import type { Option } from '../core/options.js';
 import type { Label } from '../data/labels.js';
 import { placeholderName } from '../data/text/dialect.js';
 import { levelFinder } from '../data/text/levels.js';
-import { textOptions } from '../data/text/options.js';
+import { type TextSettings, textOptions } from '../data/text/options.js';
 import { isHeaderless } from '../data/text/sheet.js';
 import { FileTable } from '../data/text/table.js';
 import { fileFailure } from '../io/failures.js';
@@ -19,12 +20,19 @@ export interface TableNotes {
   readonly label?: string;
   /** The cells that counted as missing, if they were given. */
   readonly missing?: readonly string[];
+  /** Its separator, decimal mark and order of day and month. */
+  readonly spelling?: TextSettings['like'];
   /** How many columns it had, if it had no header. */
   readonly unnamedColumns?: number;
 }
 
 export interface ModelFile extends TableNotes {
   readonly model: Model;
+}
+
+/** A note that is absent or damaged is passed over, which leaves the new file to speak for itself. */
+function noted<Value>(option: Option<Value>, value: unknown): Value | undefined {
+  return option.accepts(value) ? (value as Value) : undefined;
 }
 
 export async function readModel(path: string): Promise<ModelFile> {
@@ -34,7 +42,12 @@ export async function readModel(path: string): Promise<ModelFile> {
     return {
       model: loadModel(saved),
       label: typeof saved.label === 'string' ? saved.label : undefined,
-      missing: textOptions.missing.accepts(saved.missing) ? saved.missing : undefined,
+      missing: noted(textOptions.missing, saved.missing),
+      spelling: {
+        separator: noted(textOptions.separator, saved.spelling?.separator),
+        decimal: noted(textOptions.decimal, saved.spelling?.decimal),
+        dateOrder: noted(textOptions.dateOrder, saved.spelling?.dateOrder),
+      },
       unnamedColumns: Number.isInteger(saved.unnamedColumns) ? saved.unnamedColumns : undefined,
     };
   } catch (error) {
@@ -62,7 +75,7 @@ export function namedFor({ model, ...notes }: ModelFile, { schema, rows, names }
   return new FileTable({ ...schema, columns }, rows);
 }
 
-/** Counts the cells whose category training never saw. Many of them may be dates or names that are spelled another way. */
+/** Counts the cells whose category training never saw. Many of them may be names that are spelled another way. */
 export class UnseenCategories {
   private readonly found = new Map<string, { rows: number; first: Label }>();
 

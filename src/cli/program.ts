@@ -9,9 +9,9 @@ import { inspect } from './commands/inspect.js';
 import { predict } from './commands/predict.js';
 import { resample } from './commands/resample.js';
 import { train } from './commands/train.js';
-import { inFlagTerms } from './flags.js';
 import { addTableCommand } from './table-command.js';
 import { print, send, terminal } from './terminal.js';
+import { inFileTerms, inFlagTerms } from './wording.js';
 
 const EXIT = { failure: 1, usage: 2 };
 
@@ -34,7 +34,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
   else if (error instanceof CounterweightError) {
-    print(`counterweight: ${inFlagTerms(error.message)}`, 'stderr');
+    print(`counterweight: ${inFlagTerms(inFileTerms(error.message))}`, 'stderr');
     process.exitCode = error.code === 'INVALID_OPTION' ? EXIT.usage : EXIT.failure;
   } else throw error;
 }

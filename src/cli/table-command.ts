@@ -4,11 +4,12 @@ import { type RunOptions, runOptions } from '../backend/run.js';
 import { fail } from '../core/errors.js';
 import type { Declarations } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
+import type { TextSettings } from '../data/text/options.js';
 import { isHeaderless } from '../data/text/sheet.js';
 import type { FileTable } from '../data/text/table.js';
 import { checkOutput } from '../io/atomic.js';
 import { fileOptions, listParts } from '../io/files.js';
-import { type ReadDataOptions, readData } from '../io/read.js';
+import { type ReadDataOptions, readDataLike } from '../io/read.js';
 import { roleOptions } from '../io/roles.js';
 import { addFlags, type Flags, readFlags } from './flags.js';
 import { onProgress, print, type Stream, terminal } from './terminal.js';
@@ -73,8 +74,11 @@ export function noteNoHeader(label: string): void {
   print(`The file has no header, so its first row is data. The label is ${label}, counting from 1.`, 'stderr');
 }
 
-export async function readCallData({ paths, reading }: Call): Promise<Data<FileTable, string>> {
-  const data = await readData(paths, reading);
+export async function readCallData(
+  { paths, reading }: Call,
+  like?: TextSettings['like'],
+): Promise<Data<FileTable, string>> {
+  const data = await readDataLike(like, paths, reading);
   if (isHeaderless(data.x.schema.sheet)) noteNoHeader(data.y);
   return data;
 }

@@ -9,7 +9,7 @@ type Buffer = Int32Array | BigInt64Array | Uint8Array;
 
 /** The parts of apache-arrow's `Data` that are used here: one chunk of a column. */
 export interface ArrowData {
-  readonly type: { readonly isSigned?: boolean; readonly unit?: number };
+  readonly type: { readonly isSigned?: boolean; readonly unit?: number; readonly scale?: number };
   readonly nullCount: number;
   readonly typeId: number;
   readonly length: number;
@@ -18,6 +18,8 @@ export interface ArrowData {
   readonly values: Buffer;
   readonly valueOffsets: Buffer;
   readonly children: readonly ArrowData[];
+  /** Where a view column keeps its longer strings. */
+  readonly variadicBuffers: readonly Uint8Array[];
   dictionary?: ArrowVector;
   getValid(index: number): boolean;
   clone(type: unknown, offset: 0, length: number, nulls: number, buffers: unknown[], children: ArrowData[]): ArrowData;
@@ -36,11 +38,14 @@ export const TYPE = {
   dictionary: -1,
   null: 1,
   bool: 6,
+  decimal: 7,
   date: 8,
   timestamp: 10,
   struct: 13,
   union: 14,
   fixedSizeList: 16,
+  binaryView: 23,
+  utf8View: 24,
 };
 
 /** An object of the same class as `model`. */
@@ -106,6 +111,16 @@ function takeSpans(chunks: readonly ArrowData[], { chunk, index }: Picks): [Buff
   return [offsets, spanned];
 }
 
+/** A view of over 12 bytes names the buffer that holds them. The buffers of all the chunks are shared, and renumbered. */
+function takeViews(chunks: readonly ArrowData[], picks: Picks): [Buffer, Uint8Array[]] {
+  const variadicBuffers: Uint8Array[] = [];
+  const firsts = chunks.map((own) => variadicBuffers.push(...own.variadicBuffers) - own.variadicBuffers.length);
+  const views = takeValues(chunks, picks, 16);
+  const words = new Int32Array(views.buffer);
+  for (const [at, chunk] of picks.chunk.entries()) if (words[4 * at] > 12) words[4 * at + 2] += firsts[chunk];
+  return [views, variadicBuffers];
+}
+
 function repeatPicks({ chunk, index }: Picks, size: number): Picks {
   const items = allocatePicks(chunk.length * size);
   for (let at = 0; at < items.chunk.length; at++) {
@@ -167,12 +182,17 @@ function takePicks(chunks: readonly ArrowData[], picks: Picks): ArrowData {
       const keys = takeValues(chunks, picks, 1);
       return Object.assign(make(undefined, keys), { dictionary: mergeDictionaries(chunks, picks, keys) });
     }
+    case TYPE.binaryView:
+    case TYPE.utf8View: {
+      const [views, variadicBuffers] = takeViews(chunks, picks);
+      return Object.assign(make(undefined, views), { variadicBuffers });
+    }
     case TYPE.struct:
       return make(undefined, undefined, takeChildren(picks));
     case TYPE.fixedSizeList:
       return make(undefined, undefined, takeChildren(repeatPicks(picks, first.stride)));
   }
-  if (first.typeId === TYPE.union || /View/.test(String(first.type))) {
+  if (first.typeId === TYPE.union) {
     fail('INVALID_DATA', `x has a column of type ${first.type}, whose rows cannot be copied. Cast it, or drop it.`);
   }
   if (first.valueOffsets === undefined) return make(undefined, takeValues(chunks, picks, first.stride));

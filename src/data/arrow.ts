@@ -2,6 +2,7 @@ import { fail, show } from '../core/errors.js';
 import { type ArrowData, type ArrowVector, another, TYPE, take } from './arrow-take.js';
 import { plainCell, typedLike } from './cells.js';
 import { type Column, type Layout, layOut, type Roles } from './columns.js';
+import { DAY } from './dates.js';
 import type { Table } from './features.js';
 import { allocateMatrix, type Matrix, type NumericArray, rangeOf } from './matrix.js';
 import { type Block, type Features, finishReading } from './source.js';
@@ -42,7 +43,28 @@ export function rowsWithLevels({ data, rows, columns }: Matrix, column: number, 
 /** Integers, and floats of 32 or 64 bits, whose buffer holds the very numbers that the column does. */
 const PLAIN_TYPE = /^((Int|Uint)(8|16|32)|Float(32|64))$/;
 
-const DAY = 86_400_000;
+const isInstant = ({ data: [chunk] }: ArrowVector) => chunk?.typeId === TYPE.date || chunk?.typeId === TYPE.timestamp;
+
+/** A decimal's cell is a whole number of its last digit's units. */
+export const decimalValue = (cell: unknown, scale: number) => Number(`${cell}e${-scale}`);
+
+function cellsOf(vector: ArrowVector): unknown[] {
+  const [chunk] = vector.data;
+  if (chunk?.typeId !== TYPE.decimal) return [...vector];
+  return Array.from(vector, (cell) => (cell === null ? null : decimalValue(cell, chunk.type.scale ?? 0)));
+}
+
+/** A new decimal is rounded to its column's last digit, and stored in words of 32 bits, the lowest first. */
+function decimalWriter(vector: ArrowVector): (at: number, cell: number) => void {
+  const [{ type, values, stride }] = vector.data;
+  const { scale = 0 } = type;
+  return (at, cell) => {
+    // A number cannot hold every digit, so a cell that is still its seed's is left alone.
+    if (cell === decimalValue(vector.get(at), scale)) return;
+    let units = BigInt(Math.round(cell * 10 ** scale));
+    for (let word = 0; word < stride; word++, units >>= 32n) values[at * stride + word] = Number(units & 0xffff_ffffn);
+  };
+}
 
 /**
  * Dates and timestamps are read as milliseconds, and a new one is rounded to what its column can hold. The format wants
@@ -64,7 +86,8 @@ function instantWriter(vector: ArrowVector): (at: number, cell: number) => void 
 /** Writes over the cells of a column that has one chunk. A number stops at the range of an integer type. */
 function numberWriter(vector: ArrowVector): (at: number, cell: number) => void {
   const [{ type, typeId, values }] = vector.data;
-  if (typeId === TYPE.date || typeId === TYPE.timestamp) return instantWriter(vector);
+  if (isInstant(vector)) return instantWriter(vector);
+  if (typeId === TYPE.decimal) return decimalWriter(vector);
   if (!PLAIN_TYPE.test(String(type))) {
     return (at, cell) => vector.set(at, typedLike(vector.get(at), type.isSigned === false ? Math.max(cell, 0) : cell));
   }
@@ -123,7 +146,7 @@ function readTable(table: Parts, names: readonly string[], name: string, roles: 
   for (const [column, reader] of layout.readers.entries()) {
     const vector = table.getChildAt(reader.position);
     const isPlain = vector.data.every(({ type, nullCount }) => nullCount === 0 && PLAIN_TYPE.test(String(type)));
-    const cells = isPlain ? vector.toArray() : [...vector];
+    const cells = isPlain ? vector.toArray() : cellsOf(vector);
     for (let row = 0; row < matrix.rows; row++)
       matrix.data[row * matrix.columns + column] = reader.read(cells[row], row);
   }
@@ -133,7 +156,13 @@ function readTable(table: Parts, names: readonly string[], name: string, roles: 
     const blocks = Array.from(synthetic, ({ at, cells }) => ({ at, cells: { ...cells, data: cells.data.slice() } }));
     return writeTable(table, features, layout, seeds, blocks);
   };
-  return { ...features, source: { typedBytes: 16 * names.length, heapBytes: 0, write, replaceLast } };
+  const columns = features.columns.map(
+    (column, at): Column =>
+      column.kind === 'numeric' && isInstant(table.getChildAt(layout.readers[at].position))
+        ? { ...column, date: true }
+        : column,
+  );
+  return { ...features, columns, source: { typedBytes: 16 * names.length, heapBytes: 0, write, replaceLast } };
 }
 
 export function arrowTable(x: ArrowTable, name: string): Table {
@@ -143,7 +172,7 @@ export function arrowTable(x: ArrowTable, name: string): Table {
   if (twice !== false) fail('INVALID_DATA', `${name} has two columns named ${show(twice)}. Rename one.`);
   return {
     names,
-    values: (at) => Array.from(table.getChildAt(at), plainCell),
+    values: (at) => cellsOf(table.getChildAt(at)).map(plainCell),
     read: (roles) => readTable(table, names, name, roles),
   };
 }

@@ -9,8 +9,8 @@ export type ColumnName = string | number;
 
 /** What one column of a `Features` matrix means. It is plain data, so a model can save it. */
 export type Column =
-  /** New rows are rounded in an `integer` column. */
-  | { readonly name: ColumnName; readonly kind: 'numeric'; readonly integer: boolean }
+  /** New rows are rounded in an `integer` column. A `date` is in milliseconds since 1970. */
+  | { readonly name: ColumnName; readonly kind: 'numeric'; readonly integer: boolean; readonly date?: true }
   /** A cell is an index into `levels`, which are distinct and ascending. */
   | { readonly name: ColumnName; readonly kind: 'categorical'; readonly levels: readonly Label[] };
 
@@ -65,7 +65,8 @@ export class ColumnReader {
     readonly name: ColumnName,
     /** Among all of the caller's columns. */
     readonly position: number,
-    private readonly declared: boolean,
+    /** Whether the caller lists it as categorical. */
+    readonly declared: boolean,
     private readonly owner: string,
   ) {}
 

@@ -18,11 +18,17 @@ export type Cell = number | bigint | string | boolean | null | undefined;
 /** The forms that `x` may take. */
 export type Input = Rows | Matrix | Records | ArrowTable | Table;
 
+/** What a model knows of a column. */
+export interface Trained {
+  readonly levels?: readonly Label[];
+  readonly date?: true;
+}
+
 /** Records, an Arrow table or a file: a form whose columns have names. */
 export interface Table {
   readonly names: readonly string[];
   /** The cells of the column at a position, unchecked. `like` is the column of a model that they are for. */
-  values(position: number, like?: { readonly levels?: readonly Label[] }): unknown[];
+  values(position: number, like?: Trained): unknown[];
   read(roles: Roles): Features;
 }
 

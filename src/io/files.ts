@@ -8,7 +8,7 @@ import { createGunzip } from 'node:zlib';
 import { fail, show } from '../core/errors.js';
 import { type Settings, structured } from '../core/options.js';
 import { showClasses } from '../data/labels.js';
-import { textOptions } from '../data/text/options.js';
+import { type TextSettings, textOptions } from '../data/text/options.js';
 import type { Sheet } from '../data/text/sheet.js';
 import { temporaryPath } from './atomic.js';
 import { fileFailure } from './failures.js';
@@ -33,7 +33,7 @@ export const fileOptions = {
   }),
 };
 
-export type FileSettings = Settings<typeof fileOptions>;
+export type FileSettings = Settings<typeof fileOptions> & TextSettings;
 
 /** A file, a folder of part files, "-" for standard input, or several of these. */
 export type Paths = string | readonly string[];

@@ -4,6 +4,7 @@ import { type Given, readOptions } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
 import { showClasses } from '../data/labels.js';
 import { plainSpelling } from '../data/text/levels.js';
+import type { TextSettings } from '../data/text/options.js';
 import { MOST_LEVELS } from '../data/text/profile.js';
 import { detach, isHeaderless, type Row, type Sheet, textOf } from '../data/text/sheet.js';
 import { type Schema, Survey } from '../data/text/survey.js';
@@ -118,11 +119,16 @@ export async function readTable(paths: Paths, { onProgress, ...options }: ReadOp
  * const { x } = smote().resample(await readData('churn.csv', { label: 'Churn', ignore: ['customerID'] }));
  * await writeTable('balanced.csv', x);
  */
-export async function readData(
+export function readData(paths: Paths, options: ReadDataOptions = {}): Promise<Data<FileTable, string>> {
+  return readDataLike(undefined, paths, options);
+}
+
+export async function readDataLike(
+  like: TextSettings['like'],
   paths: Paths,
-  { onProgress, ...options }: ReadDataOptions = {},
+  { onProgress, ...options }: ReadDataOptions,
 ): Promise<Data<FileTable, string>> {
-  const settings = readOptions({ ...fileOptions, ...roleOptions }, options);
+  const settings = { ...readOptions({ ...fileOptions, ...roleOptions }, options), like };
   return TableFiles.use(paths, settings, namesIn(settings), async (files) => {
     const { table, label } = await loadFiles(files, settings, onProgress);
     return dataOf(table, label, settings);

@@ -1,7 +1,7 @@
 import type { Dataset } from '../data/dataset.js';
 import type { Features } from '../data/features.js';
 import type { Label } from '../data/labels.js';
-import { damaged, type Saved, savedIndex, savedList, savedObject } from './saved.js';
+import { damaged, type Saved, savedChoice, savedIndex, savedList, savedObject } from './saved.js';
 
 /** One input of a model. */
 export interface Column {
@@ -9,6 +9,8 @@ export interface Column {
   readonly name: string | number;
   /** Its categories, if it is categorical. */
   readonly levels?: readonly Label[];
+  /** Present if it holds dates. A cell may then be a `Date`, ISO 8601 text, or milliseconds since 1970. */
+  readonly date?: true;
 }
 
 /** What a model asks of new rows. */
@@ -20,7 +22,11 @@ export interface Schema {
 
 /** The columns of the matrix that a learner is given. */
 export function columnsOf({ columns }: Features): Column[] {
-  return columns.map((column) => ({ name: column.name, ...('levels' in column && { levels: column.levels }) }));
+  return columns.map((column) => ({
+    name: column.name,
+    ...('levels' in column && { levels: column.levels }),
+    ...('date' in column && { date: true as const }),
+  }));
 }
 
 export function schemaOf({ features, roles }: Dataset): Schema {
@@ -41,12 +47,13 @@ export function readSchema(saved: Saved): Schema {
   const width = saved.width === null ? null : savedIndex(saved.width, 'width', 2 ** 31);
   const columns = Array.from(savedList(saved.columns, 'columns'), (column, at): Column => {
     const path = `columns[${at}]`;
-    const { name, levels } = savedObject(column, path);
+    const { name, levels, date } = savedObject(column, path);
     if (width !== null) savedIndex(name, `${path}.name`, width);
     else if (typeof name !== 'string') damaged(`${path}.name`, 'must be a string');
     return {
       name: name as Column['name'],
       ...(levels !== undefined && { levels: readLevels(levels, `${path}.levels`) }),
+      ...(date !== undefined && levels === undefined && { date: savedChoice(date, `${path}.date`, [true]) }),
     };
   });
   if (columns.length === 0 || new Set(columns.map(({ name }) => name)).size < columns.length) {

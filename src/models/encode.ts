@@ -4,6 +4,7 @@ import { count, fail, show } from '../core/errors.js';
 import { isPlainObject, nearMissOf } from '../core/options.js';
 import { isRow } from '../data/arrays.js';
 import { checkCells, checkMissing, isBlank, LARGEST_CELL, plainCell } from '../data/cells.js';
+import { readIsoDate } from '../data/dates.js';
 import { asTable, type Table } from '../data/features.js';
 import { checkMatrix } from '../data/flat.js';
 import { allocateMatrix, asFloat64, type Matrix } from '../data/matrix.js';
@@ -53,6 +54,7 @@ export class Encoder {
   private unusualCell(cell: unknown, row: number, column: number): number {
     if (isBlank(cell)) return Number.NaN;
     if (plainCell(cell) !== cell) return this.cell(plainCell(cell), row, column);
+    if (this.columns[column].date && typeof cell !== 'number') return this.date(cell, row, column);
     const types = this.types[column];
     if (types.length > 0 && !types.includes(typeof cell)) {
       const where = `row ${row}, column ${show(this.names[column])} is ${show(cell)}`;
@@ -60,6 +62,13 @@ export class Encoder {
     }
     if (this.codes[column] === undefined) checkMissing(cell, row, this.names[column], 'x');
     return Number.NaN;
+  }
+
+  private date(cell: unknown, row: number, column: number): number {
+    const time = cell instanceof Date ? cell.getTime() : typeof cell === 'string' ? readIsoDate(cell) : Number.NaN;
+    if (!Number.isNaN(time)) return time;
+    const where = `row ${row}, column ${show(this.names[column])} is ${show(cell)}`;
+    return fail('INVALID_DATA', `${where}, but in training it held dates. Write it as "2024-03-31", or give null.`);
   }
 
   private fromRecords(records: readonly Record<string, unknown>[]): Matrix<Float64Array> {

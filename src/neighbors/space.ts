@@ -65,6 +65,13 @@ function divideColumns({ data, columns }: Matrix<Float64Array>, units: readonly 
   }
 }
 
+/** In milliseconds a date would drown every other column, so it is given the median of their deviations. */
+function dateUnits(points: Matrix<Float64Array>, isDate: readonly boolean[]): number[] {
+  const deviations = Float64Array.from(isDate, (_, column) => deviationOf(presentCells(points, column)));
+  const typical = medianOf(deviations.filter((deviation, column) => !isDate[column] && deviation > 0)) || 1;
+  return isDate.map((is, column) => (is && deviations[column] / typical) || 1);
+}
+
 /** SMOTE-NC's cost of a differing category: the squared median deviation of the numeric columns, kept above 0. */
 function mismatchOf(points: Matrix<Float64Array>, numeric: number): number {
   const deviations = Float64Array.from({ length: numeric }, (_, column) => deviationOf(presentCells(points, column)));
@@ -81,7 +88,8 @@ export function spaceOf(features: Features, scale: Scale, rows?: Int32Array, que
   const categorical = columnsOfKind(columns, 'categorical').length;
   const numeric = columns.length - categorical;
   const complete = features.missing === 0 && !queries?.missing;
-  if (categorical === 0 && complete && scale === 'none') {
+  const dated = columns.some((column) => 'date' in column);
+  if (categorical === 0 && complete && scale === 'none' && !dated) {
     const points = rows === undefined ? asFloat64(matrix) : gatherRows(matrix, rows);
     return { points, queries: queries && asFloat64(queries.matrix) };
   }
@@ -91,8 +99,13 @@ export function spaceOf(features: Features, scale: Scale, rows?: Int32Array, que
   let units: number[] | undefined;
   if (scale !== 'none') {
     units = Array.from({ length: numeric }, (_, column) => unitOf(presentCells(points, column), scale));
-    for (const each of placed) divideColumns(each, units);
+  } else if (dated) {
+    units = dateUnits(
+      points,
+      columnsOfKind(columns, 'numeric').map((at) => 'date' in columns[at]),
+    );
   }
+  if (units !== undefined) for (const each of placed) divideColumns(each, units);
   const categories = categorical > 0 ? { columns: categorical, mismatch: mismatchOf(points, numeric) } : undefined;
   return { points, categories, units, queries: placed[1] };
 }

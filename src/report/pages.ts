@@ -9,7 +9,7 @@ import { NONE } from '../evaluate/remedies.js';
 import { gainChart, shareChart } from './charts.js';
 import { columnGrid, percent, remedyGrid, scoreGrid, whole } from './grids.js';
 import { html, list, page, table } from './html.js';
-import { focusOf, type Predictions, predictionFigures } from './predictions.js';
+import { focusOf, type NamedCurves, type Predictions, predictionFigures } from './predictions.js';
 
 /** What a report is about. */
 export interface Topic {
@@ -71,12 +71,24 @@ ${predictionFigures(baseline, topic.missCost)}`,
   ]);
 }
 
+/** A threshold is only a point on its model's curves. Remedies with the same curves share one, or it would hide the rest. */
+function distinctCurves(remedies: Comparison['remedies']): NamedCurves[] {
+  const distinct = new Map<string, NamedCurves>();
+  for (const { name, curves } of remedies) {
+    for (const own of curves) {
+      const key = JSON.stringify([own.precisionRecall.precision, own.precisionRecall.recall]);
+      const earlier = distinct.get(key);
+      distinct.set(key, { ...own, name: earlier === undefined ? name : `${earlier.name} = ${name}` });
+    }
+  }
+  return [...distinct.values()];
+}
+
 /** `best` is from the remedy that the comparison chose. */
 export function comparisonPage(topic: Topic, comparison: Comparison, best: Predictions): string {
   const { remedies, verdict, notes, folds, repeats, split, seed, positive } = comparison;
   const chosen = remedies.findIndex(({ name }) => name === comparison.best);
-  const leading = [...new Set([remedies[chosen], ...remedies])].slice(0, 4);
-  const curves = leading.flatMap(({ name, curves }) => curves.map((own) => ({ ...own, name })));
+  const curves = distinctCurves([...new Set([remedies[chosen], ...remedies])]).slice(0, 4);
   const protocol = `Means of ${count(folds, `${split} fold`)}, drawn ${repeats === 1 ? 'once' : `${repeats} times`}, with seed ${seed}.`;
   return page(`Remedies for ${topic.file}`, `${leadOf(topic, comparison)} ${protocol}`, [
     html`<div class="verdict"><p>${verdict}</p>${list(notes)}</div>`,

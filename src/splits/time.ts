@@ -1,20 +1,13 @@
 import { fail, show } from '../core/errors.js';
+import { readIsoDate } from '../data/dates.js';
 import { positionsWhere } from '../data/per-row.js';
 import type { Fold } from './parts.js';
-
-const ISO_DATE = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
-
-/** `Date.parse` would read a time of day without a zone as local, and so order rows by where the program runs. */
-function parseDate(text: string): number {
-  const [whole, time, , , zone] = ISO_DATE.exec(text) ?? [];
-  return whole === undefined ? Number.NaN : Date.parse(whole.replace(' ', 'T') + (time && !zone ? 'Z' : ''));
-}
 
 /** Numbers, dates or ISO 8601 text, as numbers in the same order. */
 export function readTimes(times: ArrayLike<unknown>): Float64Array {
   return Float64Array.from(times, (time, row) => {
     const isNumeric = typeof time === 'number' || typeof time === 'bigint' || time instanceof Date;
-    const value = isNumeric ? Number(time) : typeof time === 'string' ? parseDate(time) : Number.NaN;
+    const value = isNumeric ? Number(time) : typeof time === 'string' ? readIsoDate(time) : Number.NaN;
     if (Number.isFinite(value)) return value;
     const expected = 'a number, a Date or ISO 8601 text such as "2024-03-31"';
     return fail('INVALID_DATA', `the time of row ${row} is ${show(time)}, but must be ${expected}.`);

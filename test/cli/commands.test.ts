@@ -77,6 +77,27 @@ describe('a model reads new rows as it read those of training', () => {
     expect(predicted.stderr).not.toMatch(/never saw/);
   });
 
+  test('with dates that are new or respelled, and with what training knew of marks and orders', async () => {
+    const days = Array.from({ length: 60 }, (_, at) => new Date(Date.UTC(2024, 0, 1 + 3 * at)));
+    const german = days.map(
+      (day, at) => `${day.toLocaleDateString('de', { timeZone: 'UTC' })};${at % 7},125;${at > 44}`,
+    );
+    const { run, read } = workspace({ 'in.csv': lines(['joined;spend;churn', ...german]) });
+    await run(`${train} --label churn --decimal ,`);
+    const model = loadModel(read('m.json'));
+    const chance = (joined) => model.predictProbabilities([{ joined, spend: 1.125 }]).data[1];
+    expect(chance('2024-02-03')).toBeLessThan(0.1);
+    expect(chance(new Date('2025-01-01'))).toBeGreaterThan(0.9);
+    const [same, other, doubtful, serial] = await Promise.all(
+      [';\n03.02.2024;1,125', ',\n"Feb 3, 2024",1.125', ',\n02/03/2024,1.125', ',\n45325,1.125'].map((text) =>
+        run('predict --model m.json --format jsonl', `joined${text[0]}spend${text.slice(1)}`),
+      ),
+    );
+    for (const { stdout } of [same, other]) expect(JSON.parse(stdout).probability_true).toBe(chance('2024-02-03'));
+    expect(doubtful.stderr).toMatch(/"02\/03\/2024" on line 2.*--date-order, as dmy or mdy/);
+    expect(serial.stderr).toMatch(/holds numbers, but in training it held dates/);
+  });
+
   test('but guesses no category where two fit', () => {
     const levels = ['007', '07', 'Pro'];
     expect(parseCsv('code\n7\n07\npro\nnew\nold\n').values(0, { levels })).toEqual(['7', '07', 'Pro', 'new', 'old']);
@@ -109,16 +130,29 @@ test('inspect takes a file with no header, and says so', async () => {
   expect(stderr).toMatch(/no header.*column6/);
 });
 
+test('advice and refusals name flags, and count rows from 1', async () => {
+  const { run } = workspace({
+    'in.csv': `${text}${text.split('\n')[1].replace('000000', '000300').replace('stay', 'leave')}\n`,
+  });
+  const [{ stdout }, { stderr }] = await Promise.all([
+    run('inspect in.csv --label outcome'),
+    run('inspect --label y --weights w', 'x,w,y\n1,1,a\n2,-1,b\n'),
+  ]);
+  expect(stdout).toMatch(/List it in --ignore.*such as data rows 1 and 301/s);
+  expect(stderr).toMatch(/weights in data row 2 is -1/);
+});
+
 test('compare tries the named remedies, and writes its report', async () => {
   const { run, read } = workspace({ 'in.csv': text });
   const { stdout } = await run(
-    `compare ${data} --learner logistic-regression --method smote,reweight --folds 3 --html r.html --json`,
+    `compare ${data} --learner logistic-regression --method smote,reweight,tune-threshold --folds 3 --html r.html --json`,
   );
   expect(
     JSON.parse(stdout)
       .remedies.map(({ name }) => name)
       .sort(),
-  ).toEqual(['none', 'reweight', 'smote']);
+  ).toEqual(['none', 'reweight', 'smote', 'tune-threshold']);
+  expect(read('r.html')).toMatch(/none = tune-threshold|tune-threshold = none/);
   expect(read('r.html').match(/<svg/g)).toHaveLength(7);
 });
 

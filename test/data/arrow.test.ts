@@ -56,6 +56,26 @@ test.each(Object.entries(tables))('%s of Arrow resamples as its records do, and 
   expect(plain(x)).toEqual(before);
 });
 
+test('view columns are copied across batches, and decimals are blended to their last digit', () => {
+  const type = new arrow.Decimal(2, 20, 128);
+  const cents = (row) => 137 * row * row - 5000;
+  const note = (row) => (row % 3 === 0 ? `${row}` : `a note that is too long to be inline, on row ${row}`);
+  const part = (first) => {
+    const rows = Array.from({ length: 20 }, (_, at) => first + at);
+    const words = BigInt64Array.from(rows.flatMap((row) => [BigInt(cents(row)), cents(row) < 0 ? -1n : 0n]));
+    return new arrow.Table({
+      price: arrow.makeVector(arrow.makeData({ type, length: 20, data: new Uint32Array(words.buffer) })),
+      note: arrow.vectorFromArray(rows.map(note), new arrow.Utf8View()),
+    });
+  };
+  const y = Array.from({ length: 40 }, (_, row) => row % 4 === 0);
+  const records = y.map((_, row) => ({ price: cents(row) / 100, note: note(row) }));
+  const expected = smote().resample({ x: records, y }, { seed: 1 }).x;
+  const x = arrow.tableFromIPC(arrow.tableToIPC(smote().resample({ x: part(0).concat(part(20)), y }, { seed: 1 }).x));
+  expect([...x.getChild('note')]).toEqual(expected.map(({ note }) => note));
+  expect(Array.from(x.getChild('price'), String)).toEqual(expected.map(({ price }) => `${Math.round(100 * price)}`));
+});
+
 test('an empty table is refused', () => {
   expect(() => smote().resample({ x: batch(0, 4).slice(0, 0), y: 'left', ignore })).toThrow('x has no rows');
 });

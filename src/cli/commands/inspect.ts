@@ -5,6 +5,7 @@ import { classGrid, columnGrid } from '../../report/grids.js';
 import { addReportFlags, heldOutOf, writeReport } from '../reports.js';
 import { readCallData, type TableCommand } from '../table-command.js';
 import { bullets, gridText, paragraphs } from '../text.js';
+import { inFileTerms, inFlagTerms } from '../wording.js';
 
 export const inspect: TableCommand = {
   name: 'inspect',
@@ -13,7 +14,8 @@ export const inspect: TableCommand = {
   flags: addReportFlags,
   async run(call) {
     const data = await readCallData(call);
-    const inspection = inspectData(data, call.run);
+    const found = inspectData(data, call.run);
+    const inspection = { ...found, advice: found.advice.map((line) => inFlagTerms(inFileTerms(line))) };
     await writeReport(call, ({ inspectionPage }, subject) => {
       // The advice is to ignore them, and a model that learned from them would flatter the curves.
       const left = inspection.columns

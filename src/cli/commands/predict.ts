@@ -13,6 +13,7 @@ import { namedFor, readModel, UnseenCategories } from '../model-file.js';
 import type { TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, gridText, paragraphs, wrote } from '../text.js';
+import { afterRows } from '../wording.js';
 
 /** Rows are scored this many at a time, so that a file of any size fits. */
 const SCORED_TOGETHER = 20_000;
@@ -44,14 +45,17 @@ export const predict: TableCommand = {
     const { classes } = model;
     const tally = new Map<Label, number>(classes.map((label) => [label, 0]));
     let done = 0;
-    const settings = readOptions(fileOptions, { missing, ...readFlags(fileOptions, flags) });
+    const settings = {
+      ...readOptions(fileOptions, { missing, ...readFlags(fileOptions, flags) }),
+      like: saved.spelling,
+    };
     const known = model.columns.map(({ name }) => `${name}`);
     await TableFiles.use(paths, settings, known, async (files) => {
       const { schema, rows: total } = await surveyFiles(files, undefined, () => {}, onProgress);
       const added = addColumns(schema, columnsFor(model));
       const score = (rows: Row[]) => {
         const x = namedFor(saved, new FileTable(schema, rows));
-        const predicted = model.predict(x, run);
+        const predicted = afterRows(done, () => model.predict(x, run));
         const { data } = classes.length > 0 ? model.predictProbabilities(x, run) : { data: [] };
         for (const label of classes.length > 0 ? predicted : []) tally.set(label, (tally.get(label) ?? 0) + 1);
         unseen.add(x);

@@ -47,10 +47,12 @@ export const train: TableCommand = {
     const data = await readCallData(call);
     onProgress({ stage: 'Training', done: 0, total: 1 });
     const model = learner.fit(data, call.run);
+    const { sheet, spelling } = data.x.schema;
     const table: TableNotes = {
       label: data.y,
       missing: call.reading.missing,
-      unnamedColumns: isHeaderless(data.x.schema.sheet) ? data.x.names.length : undefined,
+      spelling: { separator: sheet.dialect?.separator, ...spelling },
+      unnamedColumns: isHeaderless(sheet) ? data.x.names.length : undefined,
     };
     await writeAtomically(flags.out as string, [JSON.stringify({ ...model.toJSON(), ...table }), '\n']);
     const { classes, decision, report } = model;

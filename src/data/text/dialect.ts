@@ -1,4 +1,5 @@
 import { count, fail, show } from '../../core/errors.js';
+import { isDate } from './dates.js';
 import { isNumeral } from './numerals.js';
 import type { TextSettings } from './options.js';
 import { cellSplitter, type Marks, RowCutter } from './rows.js';
@@ -49,6 +50,9 @@ function trySeparator(sample: string, marks: Marks) {
   return fitting * 3 < read.length ? { marks, read, width: 1, fitting: 0 } : { marks, read, width, fitting };
 }
 
+/** A cell that is more likely data than a name. */
+const isValue = (cell: string) => isNumeral(cell) || isDate(cell);
+
 /** Whether the first row names the columns, or `undefined` if the rows point both ways. */
 function looksLikeHeader([first, ...rest]: readonly Line[], missing: readonly string[], known: readonly string[]) {
   const body = rest.filter(({ row }) => row !== first.row);
@@ -58,10 +62,10 @@ function looksLikeHeader([first, ...rest]: readonly Line[], missing: readonly st
     if (!isPresent(top)) continue;
     const below = body.map(({ cells }) => cells[position]).filter(isPresent);
     const recurs = below.includes(top);
-    if (isNumeral(top)) signs.numbers++;
+    if (isValue(top)) signs.numbers++;
     else if (recurs) signs.recurring++;
     else if (known.some((name) => name.toLowerCase() === top.toLowerCase())) return true;
-    else if (below.filter(isNumeral).length * 2 > below.length) signs.wordsOverNumbers++;
+    else if (below.filter(isValue).length * 2 > below.length) signs.wordsOverNumbers++;
     else if (new Set(below).size * 2 <= below.length) signs.unseen++;
   }
   const { wordsOverNumbers, numbers, recurring, unseen } = signs;

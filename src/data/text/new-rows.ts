@@ -39,7 +39,7 @@ export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout,
   const { sheet } = schema;
   const { quote, join } = rowMaker(schema);
   const holders: Int32Array[] = [];
-  // Text is spelled from its meaning, so that it cannot depend on which other rows are at hand. A date is copied.
+  // Text is spelled from its meaning, so that it cannot depend on which other rows are at hand.
   const category = (seed: unknown, column: number, code: number, levels: readonly Label[]) => {
     const { position } = layout.readers[column];
     if (typeof seed === 'string') return spellLike(seed, levels[code], schema.columns[position]);
@@ -51,6 +51,9 @@ export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout,
     const isSafe = sheet.dialect !== undefined && !/[\w.+-]/.test(sheet.dialect.separator);
     return isSafe && columns[column].kind === 'numeric' && decimal === '.' && !hasUnit;
   });
+
+  // A new row keeps its seed's date, which is sure to be a working day or the first of a month if all the others are.
+  const isDate = layout.readers.map(({ position }) => schema.columns[position].type === 'date');
 
   /** What all the new rows of one seed share. Printing numbers is most of the work, so the rest is done once. */
   const spellerOf = (seed: number) => {
@@ -64,7 +67,7 @@ export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout,
       const made = inherited.slice();
       for (let column = 0; column < columns.length; column++) {
         const cell = cells[from + column];
-        if (Number.isNaN(cell) || cell === matrix.data[seed * matrix.columns + column]) continue;
+        if (isDate[column] || Number.isNaN(cell) || cell === matrix.data[seed * matrix.columns + column]) continue;
         const { position } = layout.readers[column];
         const described = columns[column];
         if (bare[column]) made[position] = `${cell}`;

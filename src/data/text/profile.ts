@@ -1,13 +1,17 @@
 import { show } from '../../core/errors.js';
 import { LARGEST_CELL } from '../cells.js';
+import { DateEvidence, type DateOrder } from './dates.js';
 import { type DecimalMark, PLAIN_NUMERAL, readNumeral, unitOf } from './numerals.js';
+import type { Spelling } from './options.js';
 import { type Batch, detach, textOf } from './sheet.js';
 
 /** What a column of a file holds, judged on all of its cells. */
 export interface FileColumn {
   readonly name: string;
-  readonly type: 'integer' | 'number' | 'boolean' | 'text' | 'empty';
+  readonly type: 'integer' | 'number' | 'boolean' | 'date' | 'text' | 'empty';
   readonly decimal: DecimalMark;
+  /** For dates such as 01/02/2024. */
+  readonly dateOrder?: DateOrder;
   /** Whether its numbers carry a currency or percent sign. */
   readonly hasUnit: boolean;
   readonly missing: number;
@@ -17,8 +21,11 @@ export interface FileColumn {
   readonly caseInDoubt?: boolean;
 }
 
-/** These could be words, such as "None" for no damage, so they are missing only among numbers. */
+/** These could be words, such as "None" for no damage, so they are missing only among numbers and dates. */
 export const MISSING_NUMBER = /^(?:-+|[–—.]|#?n\.?\/?a\.?|nan|null|none)$/i;
+
+/** What pandas and MySQL write for no date. */
+const MISSING_DATE = /^(?:NaT|0000-00-00(?: 00:00:00)?)$/;
 
 /** Leading zeros, or more digits than a float holds, make a whole number a code. */
 const CODE = /^(?:0\d+|[+-]?\d{16,})$/;
@@ -33,10 +40,12 @@ export class Profile {
   numbers = 0;
   /** The first cell that is a number only with this decimal mark, and where it is. */
   readonly proof: Partial<Record<DecimalMark, string>> = {};
+  readonly dates = new DateEvidence();
   private readonly fractional = { '.': false, ',': false };
   private words = 0;
   private booleans = 0;
   private dashes = 0;
+  private noDates = 0;
   private coded = false;
   private firstWord?: string;
   /** A cell such as 1,234, whose value depends on the decimal mark. */
@@ -59,6 +68,10 @@ export class Profile {
       if (!Number.isInteger(cell)) this.fractional['.'] = this.fractional[','] = true;
       return;
     }
+    if (cell instanceof Date) {
+      this.dates.count++;
+      return;
+    }
     const text = (typeof cell === 'string' ? cell : textOf(cell)).trim();
     if (text === '' || this.missing.has(text)) return;
     if ((this.settled ? PLAIN_NUMERAL : SMALL_INTEGER).test(text)) this.numbers++;
@@ -67,11 +80,13 @@ export class Profile {
   }
 
   private addUnusual(text: string, locate: () => string): void {
+    if (this.dates.add(text, locate)) return;
     const point = readNumeral(text, '.');
     const comma = readNumeral(text, ',');
     if (Number.isNaN(point) && Number.isNaN(comma)) {
       if (MISSING_NUMBER.test(text)) this.dashes++;
       else if (BOOLEAN.test(text)) this.booleans++;
+      else if (MISSING_DATE.test(text)) this.noDates++;
       else this.addWord(text.normalize(), locate);
       return;
     }
@@ -97,7 +112,29 @@ export class Profile {
 
   /** Whether most of its cells are numbers. Only such a column says anything of the file's decimal mark. */
   get numeric(): boolean {
-    return this.numbers > this.words + this.booleans;
+    return this.numbers > this.others;
+  }
+
+  private get others(): number {
+    return this.words + this.booleans + this.dates.count + this.noDates;
+  }
+
+  /** Whether most of its cells are dates. */
+  get dated(): boolean {
+    return this.dates.count > this.numbers + this.words + this.booleans;
+  }
+
+  private finishDates(name: string, rows: number, usual: Spelling, given: Spelling): FileColumn {
+    const strays = this.numbers + this.words + this.booleans;
+    const stray = this.firstWord ?? (this.numbers > 0 ? 'numbers' : 'true or false');
+    const { order, doubt }: ReturnType<DateEvidence['settle']> =
+      strays > 0
+        ? { doubt: `holds dates, but also ${stray}. Correct that, or name it in the option "missing"` }
+        : this.dates.settle(usual.dateOrder, given.dateOrder);
+    const missing = rows - this.dates.count - (doubt === undefined ? 0 : strays + this.dashes + this.noDates);
+    const decimal = given.decimal ?? usual.decimal ?? '.';
+    const type = doubt === undefined ? 'date' : 'text';
+    return { name, type, decimal, dateOrder: order, hasUnit: false, missing, doubt, caseInDoubt: false };
   }
 
   private doubtAbout(decimal: DecimalMark | undefined, given: DecimalMark | undefined): string | undefined {
@@ -106,8 +143,8 @@ export class Profile {
       if (this.caseClash === undefined || this.levels.size > MOST_LEVELS) return undefined;
       return `has values that differ only in letter case: ${this.caseClash}. Spell them alike`;
     }
-    if (this.words + this.booleans > 0) {
-      const word = this.firstWord ?? 'true or false';
+    if (this.others > 0) {
+      const word = this.firstWord ?? (this.booleans > 0 ? 'true or false' : 'a date');
       return `holds numbers, but also ${word}. Correct that cell, or name it in the option "missing"`;
     }
     if (proof['.'] && proof[',']) return `mixes decimal marks: ${proof['.']}, and ${proof[',']}. Use one of them`;
@@ -118,15 +155,16 @@ export class Profile {
     return `holds ${twoWay.cell}, where "${twoWay.mark}" could mark decimals or thousands. Give the option "decimal"`;
   }
 
-  /** `usual` is the decimal mark of the file as a whole, if it shows one, and `given` is the caller's. */
-  finish(name: string, rows: number, usual?: DecimalMark, given?: DecimalMark): FileColumn {
-    const known = given ?? (this.proof['.'] ? '.' : this.proof[','] ? ',' : usual);
-    const doubt = this.doubtAbout(known, given);
+  /** `usual` is what the file as a whole shows, and `given` is the caller's. */
+  finish(name: string, rows: number, usual: Spelling, given: Spelling): FileColumn {
+    if (this.dated) return this.finishDates(name, rows, usual, given);
+    const known = given.decimal ?? (this.proof['.'] ? '.' : this.proof[','] ? ',' : usual.decimal);
+    const doubt = this.doubtAbout(known, given.decimal);
     const decimal = known ?? '.';
-    const others = this.words + this.booleans;
+    const { others } = this;
     let type: FileColumn['type'] = 'text';
     if (this.numbers + others + this.dashes === 0) type = 'empty';
-    else if (this.numbers + this.words + this.dashes === 0) type = 'boolean';
+    else if (this.numbers + this.dashes === 0 && others === this.booleans) type = 'boolean';
     else if (this.numeric && doubt === undefined) {
       type = this.fractional[decimal] ? 'number' : this.coded ? 'text' : 'integer';
     }

@@ -1,6 +1,6 @@
 import { count, fail, show } from '../../core/errors.js';
 import { isNumeral } from './numerals.js';
-import type { TextSettings } from './options.js';
+import type { Spelling, TextSettings } from './options.js';
 import { type FileColumn, Profile } from './profile.js';
 import { inClass } from './rows.js';
 import type { Batch, Sheet } from './sheet.js';
@@ -11,6 +11,8 @@ export interface Schema {
   readonly columns: readonly FileColumn[];
   /** The cells that count as missing, besides blank ones. */
   readonly marks: ReadonlySet<string>;
+  /** What the caller gave, or else what the cells prove. */
+  readonly spelling: Spelling;
 }
 
 /** Engines limit the size of a regular expression. */
@@ -25,6 +27,10 @@ function shortcutFor(separator: string, settled: readonly boolean[]): RegExp | u
   const cells = settled.map((is) => (is ? '-?\\d+(?:\\.\\d+)?(?:e[+-]?\\d+)?' : `([^"${inClass(separator)}]*)`));
   return new RegExp(`^${cells.join(`[${inClass(separator)}]`)}$`);
 }
+
+/** What the columns agree on, or `otherwise` if they show nothing. */
+const soleOf = <Value>(shown: readonly Value[], otherwise?: Value) =>
+  shown.length > 1 ? undefined : (shown[0] ?? otherwise);
 
 /** Checks every row of a file and learns the type of each column, holding no row. */
 export class Survey {
@@ -74,13 +80,19 @@ export class Survey {
   }
 
   finish(sheet: Sheet): Schema {
-    const { profiles, rows, marks } = this;
+    const { profiles, rows, marks, settings } = this;
     if (rows === 0) fail('INVALID_DATA', 'it has no rows of data.');
     const proven = (['.', ','] as const).filter((mark) => profiles.some((own) => own.numeric && own.proof[mark]));
     // Semicolons are the habit of those who write decimal commas, but not only theirs.
     const customary = proven.length === 0 && sheet.dialect?.separator !== ';' ? '.' : undefined;
-    const usual = proven.length === 1 ? proven[0] : customary;
-    const columns = profiles.map((profile, at) => profile.finish(sheet.names[at], rows, usual, this.settings.decimal));
-    return { sheet, columns, marks };
+    const orders = [...new Set(profiles.flatMap(({ dated, dates }) => (dated && dates.proven) || []))];
+    const like = settings.like?.separator === sheet.dialect?.separator ? settings.like : undefined;
+    const spelling = {
+      decimal: settings.decimal ?? soleOf(proven, like?.decimal),
+      dateOrder: settings.dateOrder ?? soleOf(orders, like?.dateOrder),
+    };
+    const usual = { ...spelling, decimal: spelling.decimal ?? customary };
+    const columns = profiles.map((profile, at) => profile.finish(sheet.names[at], rows, usual, settings));
+    return { sheet, columns, marks, spelling };
   }
 }

@@ -1,10 +1,12 @@
 import { allocate } from '../../core/allocate.js';
 import { fail, show } from '../../core/errors.js';
-import { layOut, type Roles } from '../columns.js';
-import type { Features, Table } from '../features.js';
+import { type Column, layOut, type Roles } from '../columns.js';
+import { readIsoDate, writeIsoDate } from '../dates.js';
+import type { Features, Table, Trained } from '../features.js';
 import type { Label } from '../labels.js';
 import { allocateMatrix } from '../matrix.js';
 import { type Block, finishReading } from '../source.js';
+import { readDate } from './dates.js';
 import { placeholderName } from './dialect.js';
 import { levelFinder } from './levels.js';
 import { rowMaker, rowSpeller, spellLike } from './new-rows.js';
@@ -16,7 +18,7 @@ import { csvWriter } from './write.js';
 
 export const holdsNumbers = ({ type }: FileColumn) => type === 'integer' || type === 'number';
 
-/** What a cell of a file means in its column. `null` is missing. */
+/** What a cell of a file means in its column. `null` is missing, and a date is ISO text. */
 export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<string>): Label | null {
   if (holdsNumbers(column)) {
     if (typeof cell === 'number') return Number.isNaN(cell) ? null : cell;
@@ -26,6 +28,10 @@ export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<
   }
   const text = textOf(cell).trim();
   if (text === '' || marks.has(text)) return null;
+  if (column.type === 'date' && Number.isNaN(readIsoDate(text))) {
+    const time = readDate(text, column.dateOrder);
+    return Number.isNaN(time) ? null : writeIsoDate(time);
+  }
   return column.type === 'boolean' ? text.toLowerCase() === 'true' : text.normalize();
 }
 
@@ -76,12 +82,16 @@ export class FileTable implements Table {
   }
 
   /** With `like`, the cells are read as training read that column, since a few rows may suggest another type. */
-  values(position: number, like?: { readonly levels?: readonly Label[] }): (Label | null)[] {
+  values(position: number, like?: Trained): (Label | null)[] {
     const { sheet, marks } = this.schema;
     const column = this.columns[position];
     const levels = like?.levels;
     if (like !== undefined && levels === undefined && column.doubt !== undefined) {
       fail('INVALID_DATA', `column ${show(column.name)} ${column.doubt}.`);
+    }
+    if (like?.date && holdsNumbers(column)) {
+      const found = `column ${show(column.name)} holds numbers, but in training it held dates`;
+      fail('INVALID_DATA', `${found}. Save it as dates, such as 2024-03-31.`);
     }
     let cells =
       typeof levels?.[0] === 'string' && column.type !== 'text'
@@ -98,7 +108,8 @@ export class FileTable implements Table {
     }
     if (levels === undefined) return cells;
     const find = levelFinder(levels);
-    return cells.map((cell) => (cell === null ? null : (find(cell) ?? cell)));
+    const findDate = (row: number) => (column.type === 'date' ? find(this.cells(position)[row] as Label) : undefined);
+    return cells.map((cell, row) => (cell === null ? null : (find(cell) ?? findDate(row) ?? cell)));
   }
 
   /** One plain object for each row, with `null` for a missing cell. */
@@ -128,21 +139,24 @@ export class FileTable implements Table {
     const layout = layOut(names, { ...roles, categorical, ignore: [...(roles.ignore ?? []), ...stray] }, 'x');
     const matrix = allocateMatrix(this.rows.length, layout.readers.length);
     for (const [column, reader] of layout.readers.entries()) {
-      const { name, doubt } = columns[reader.position];
-      if (doubt !== undefined && !categorical.some((wanted) => wanted === name || wanted === reader.position)) {
+      const { name, type, doubt } = columns[reader.position];
+      if (doubt !== undefined && !reader.declared) {
         fail('INVALID_DATA', `column ${show(name)} ${doubt}, or list the column in "categorical" or "ignore".`);
       }
       const cells = this.cells(reader.position);
-      for (let row = 0; row < matrix.rows; row++)
-        matrix.data[row * matrix.columns + column] = reader.read(cells[row], row);
+      const isTime = type === 'date' && !reader.declared;
+      for (let row = 0; row < matrix.rows; row++) {
+        const cell = isTime ? readIsoDate(`${cells[row]}`) : cells[row];
+        matrix.data[row * matrix.columns + column] = reader.read(cell, row);
+      }
     }
     const features = finishReading(matrix, layout, true);
     // These rows may be only some of the file's, whose other rows have fractions.
-    const described = features.columns.map((column, at) =>
-      column.kind === 'numeric'
-        ? { ...column, integer: columns[layout.readers[at].position].type !== 'number' }
-        : column,
-    );
+    const described = features.columns.map((column, at): Column => {
+      const { type } = columns[layout.readers[at].position];
+      if (column.kind !== 'numeric') return column;
+      return { ...column, integer: type !== 'number', ...(type === 'date' && { date: true }) };
+    });
     const spell = rowSpeller(this.schema, this.rows, layout, features);
     const write = (seeds: Int32Array, synthetic: Iterable<Block>) =>
       new FileTable(this.schema, spell(seeds, synthetic));

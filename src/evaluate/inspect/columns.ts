@@ -35,7 +35,7 @@ function identifies(
   sorted: Float64Array,
   distinct: number,
 ): 'id' | 'group' | null {
-  if (distinct < FEWEST_FOR_ID || !present.every(Number.isInteger)) return null;
+  if (distinct < FEWEST_FOR_ID || 'date' in column || !present.every(Number.isInteger)) return null;
   const unique = distinct >= 0.95 * present.length;
   if (ID_NAME.test(String(column.name))) return unique ? 'id' : 'group';
   if (!unique) return null;

@@ -2,6 +2,7 @@ import { open } from 'node:fs/promises';
 import * as arrow from 'apache-arrow';
 import { decompressZstd } from 'hyparquet-compressors';
 import lz4 from 'lz4js';
+import { decimalValue } from '../../data/arrow.js';
 import type { Sheet } from '../../data/text/sheet.js';
 import { checkDecimal, Day, Moment } from './cells.js';
 import { columnGroups, type Format, typedCell } from './format.js';
@@ -22,7 +23,7 @@ function cellsOf(vector: arrow.Vector, name: string): unknown[] {
     if (DataType.isTimestamp(type)) return new Moment(vector.data[0].values[row], 1000n ** BigInt(type.unit));
     if (DataType.isDate(type)) return new Day(cell);
     if (!DataType.isDecimal(type)) return plainValue(cell);
-    const value = Number(`${cell}e${-type.scale}`);
+    const value = decimalValue(cell, type.scale);
     checkDecimal(value, type.scale, name);
     return value;
   });
@@ -55,7 +56,14 @@ export const read: Format['read'] = async function* ({ path }) {
   }
 };
 
-const TYPES = { integer: arrow.Int64, number: arrow.Float64, boolean: arrow.Bool, text: arrow.Utf8, empty: arrow.Utf8 };
+const TYPES = {
+  integer: arrow.Int64,
+  number: arrow.Float64,
+  boolean: arrow.Bool,
+  date: arrow.Utf8,
+  text: arrow.Utf8,
+  empty: arrow.Utf8,
+};
 
 /** One dictionary would have to serve every batch, so its values are written out. */
 function writtenType(type: arrow.DataType): arrow.DataType {

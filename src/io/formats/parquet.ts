@@ -42,6 +42,7 @@ const TYPES = {
   integer: { type: 'INT64' },
   number: { type: 'DOUBLE' },
   boolean: { type: 'BOOLEAN' },
+  date: TEXT,
   text: TEXT,
   empty: TEXT,
 } as const;
