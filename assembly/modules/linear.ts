@@ -1,2 +1,3 @@
-export { BATCH, linearLoss } from '../kernels/linear';
+export { linearLoss, linearMargins, packPanels } from '../kernels/linear';
+export { PANEL } from '../kernels/rbf_loops';
 export { reserve, reset } from '../memory';

@@ -1,42 +1,87 @@
-import type { Matrix } from '../data/matrix.js';
+import { allocate } from '../core/allocate.js';
 import { base64 } from './generated/linear.js';
+import type { RowBlocks } from './scaling.js';
 import { wasmModule } from './wasm.js';
 
-export interface LinearProblem {
-  /** With one output, class 1 against class 0. With more, a softmax, or a hinge for each class against the rest. */
-  readonly loss: 'log' | 'hinge';
+/** Rows, as a linear model with `outputs` × `stride` weights sees them. */
+export interface LinearRows {
   /** Each row is `numeric` cells, and then the positions of the weights that its categories add. */
-  readonly rows: Matrix<Float32Array>;
+  readonly rows: RowBlocks;
   readonly numeric: number;
-  readonly codes: Int32Array;
-  readonly rowWeights: Float64Array;
+  /** One output scores class 1, against a score of 0 for class 0. */
   readonly outputs: number;
   /** The weights of each output, of which the last is its intercept. */
   readonly stride: number;
 }
 
+export interface LinearProblem extends LinearRows {
+  readonly codes: Int32Array;
+  readonly rowWeights: Float64Array;
+}
+
 const inWasm = /* @__PURE__ */ wasmModule<{
-  readonly BATCH: WebAssembly.Global;
-  linearLoss(isHinge: boolean, ...sizesThenAddresses: number[]): number;
+  readonly PANEL: WebAssembly.Global;
+  packPanels(count: number, width: number, rows: number, panels: number): void;
+  linearMargins(...sizesThenAddresses: number[]): void;
+  linearLoss(...sizesThenAddresses: number[]): number;
 }>(base64);
 
-/** Loads the rows once, and lends `use` the function that sums their weighted losses and writes the gradient. */
+const roundUp = (size: number, step: number) => step * Math.ceil(size / step);
+
+/** Each row's margin for each class. */
+export function linearMargins({ rows, numeric, outputs, stride }: LinearRows, weights: Float64Array): Float64Array {
+  const { columns } = rows;
+  const classes = Math.max(2, outputs);
+  const margins = allocate(Float64Array, rows.rows * classes, 'the scores');
+  inWasm((wasm) => {
+    const padded = roundUp(rows.blockRows, wasm.exports.PANEL.value);
+    const weightsAt = wasm.put(weights);
+    const blockAt = wasm.reserve(4 * padded * columns);
+    const panelsAt = wasm.reserve(4 * padded * columns);
+    const marginsAt = wasm.reserve(8 * padded * classes);
+    const firstAt = marginsAt + 8 * (classes - outputs);
+    wasm.view(Float64Array, marginsAt, rows.blockRows * classes).fill(0);
+    rows.each((cells, first) => {
+      const count = cells.length / columns;
+      wasm.write(blockAt, cells);
+      wasm.exports.packPanels(count, columns, blockAt, panelsAt);
+      wasm.exports.linearMargins(count, columns, numeric, outputs, stride, classes, panelsAt, weightsAt, firstAt);
+      margins.set(wasm.view(Float64Array, marginsAt, count * classes), first * classes);
+    });
+  });
+  return margins;
+}
+
+/**
+ * Sums the weighted losses of all rows, or of about one in `every`, and writes the gradient. The loss is a softmax's,
+ * or the hinge of a lone output for the class `hinged` against the rest. Each row's part has the precision of float32.
+ */
+export type LinearLoss = (weights: Float64Array, gradient: Float64Array, every: number, hinged?: number) => number;
+
+/** Loads the rows once, and lends `use` their loss. */
 export function withLinearLoss<Result>(
-  { loss, rows, numeric, codes, rowWeights, outputs, stride }: LinearProblem,
-  use: (lossAt: (weights: Float64Array, gradient: Float64Array) => number) => Result,
+  { rows, numeric, codes, rowWeights, outputs, stride }: LinearProblem,
+  use: (lossAt: LinearLoss) => Result,
 ): Result {
   return inWasm((wasm) => {
-    const sizes = [rows.rows, rows.columns, numeric, outputs, stride];
-    const padding = new Float32Array(3 * rows.columns);
-    const rowsAt = wasm.reserve(rows.data.byteLength + padding.byteLength);
-    wasm.write(rowsAt, rows.data);
-    wasm.write(rowsAt + rows.data.byteLength, padding);
-    const inputs = [rowsAt, wasm.put(codes), wasm.put(rowWeights)];
-    const scratch = [stride, stride, wasm.exports.BATCH.value].map((length) => wasm.reserve(8 * outputs * length));
-    return use((weights, gradient) => {
-      wasm.write(scratch[0], weights);
-      const total = wasm.exports.linearLoss(loss === 'hinge', ...sizes, ...inputs, ...scratch);
-      wasm.read(scratch[1], gradient);
+    const { columns } = rows;
+    const panel = wasm.exports.PANEL.value;
+    const padded = roundUp(rows.rows, panel);
+    const size = outputs * stride;
+    const lengths = [padded * columns, padded, padded, size, (outputs + 1) * panel, 4 * (size + 1)];
+    const addresses = lengths.map((length) => wasm.reserve(4 * length));
+    const [panelsAt, codesAt, rowWeightsAt, weightsAt, , gradientAt] = addresses;
+    const blockAt = wasm.reserve(4 * rows.blockRows * columns);
+    wasm.view(Int32Array, codesAt, padded).fill(0, rows.rows).set(codes);
+    wasm.view(Float32Array, rowWeightsAt, padded).fill(0, rows.rows).set(rowWeights);
+    rows.each((cells, first) => {
+      wasm.write(blockAt, cells);
+      wasm.exports.packPanels(cells.length / columns, columns, blockAt, panelsAt + 4 * first * columns);
+    });
+    return use((weights, gradient, every, hinged = -1) => {
+      wasm.view(Float32Array, weightsAt, size).set(weights);
+      const total = wasm.exports.linearLoss(hinged, every, padded, columns, numeric, outputs, stride, ...addresses);
+      wasm.read(gradientAt, gradient);
       return total;
     });
   });

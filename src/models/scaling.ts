@@ -1,5 +1,6 @@
+import { momentsOf, type RowBlocks, rescaled } from '../backend/scaling.js';
 import { allocate } from '../core/allocate.js';
-import type { Matrix, NumericArray } from '../data/matrix.js';
+import type { Matrix } from '../data/matrix.js';
 import type { Column } from './columns.js';
 import { type Saved, savedNumbers } from './saved.js';
 
@@ -23,81 +24,55 @@ export function countInputs(columns: readonly Column[]): number {
   return columns.reduce((sum, { levels }) => sum + 1 + (levels?.length ?? 0), 0);
 }
 
-/** Columns are walked this many rows at a time, which keeps their sums in registers and the rows in the cache. */
-const BLOCK_ROWS = 256;
-
-/** A numeric column's sums, measured from one of its own cells so that a large offset hides no spread. */
-class Moments {
-  origin = Number.NaN;
-  size = 0;
-  sum = 0;
-  squares = 0;
-
-  add({ data, columns }: Matrix, column: number, first: number, end: number): void {
-    let { origin, size, sum, squares } = this;
-    for (let at = first * columns + column; at < end * columns; at += columns) {
-      if (Number.isNaN(data[at])) continue;
-      if (size++ === 0) origin = data[at];
-      const offset = data[at] - origin;
-      sum += offset;
-      squares += offset * offset;
-    }
-    this.origin = origin;
-    this.size = size;
-    this.sum = sum;
-    this.squares = squares;
-  }
-}
-
 /** A missing cell will stand at its column's mean, so it counts here as a cell with no deviation. */
 export function fitScaling(x: Matrix, columns: readonly Column[]): Scaling {
   const numeric = numericColumns(columns);
-  const moments = Array.from(numeric, () => new Moments());
-  for (let first = 0; first < x.rows; first += BLOCK_ROWS) {
-    const end = Math.min(first + BLOCK_ROWS, x.rows);
-    for (let i = 0; i < numeric.length; i++) moments[i].add(x, numeric[i], first, end);
-  }
-  const variances = Float64Array.from(moments, ({ size, sum, squares }) => (squares - sum * (sum / size)) / x.rows);
+  const { origins, sizes, sums, squares } = momentsOf(x);
+  const variances = Float64Array.from(numeric, (at) => (squares[at] - sums[at] * (sums[at] / sizes[at])) / x.rows);
   return {
     columns,
-    means: Float64Array.from(moments, ({ origin, size, sum }) => origin + sum / size || 0),
+    means: Float64Array.from(numeric, (at) => origins[at] + sums[at] / sizes[at] || 0),
     scales: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0)),
   };
 }
 
-function standardizeRow(
-  data: NumericArray,
-  start: number,
-  numeric: Int32Array,
-  { means, scales }: Scaling,
-  cells: Float32Array,
-): void {
-  for (let i = 0; i < numeric.length; i++) {
-    const cell = (data[start + numeric[i]] - means[i]) * scales[i];
-    if (Math.abs(cell) < FARTHEST) cells[start + i] = cell;
-    else if (!Number.isNaN(cell)) cells[start + i] = Math.sign(cell) * FARTHEST;
+/** Gives each row as its standardized numbers, then the input number of each of its categories. A missing number is 0. */
+export function standardizer({ columns, means, scales }: Scaling): (x: Matrix) => RowBlocks {
+  const steps = new Float64Array(4 * columns.length);
+  let number = 0;
+  let category = means.length;
+  let first = means.length;
+  for (const [column, { levels }] of columns.entries()) {
+    if (levels === undefined) {
+      steps.set([column, means[number], scales[number], 0], 4 * number++);
+    } else {
+      steps.set([column, -first, 1, first + levels.length], 4 * category++);
+      first += levels.length + 1;
+    }
   }
+  return (x) => rescaled(x, steps, FARTHEST);
 }
 
-/** Each row as its standardized numbers, then the input number of each of its categories. A missing number is 0. */
+/** All that `standardizer` gives, as one matrix. */
 export function standardize(x: Matrix, scaling: Scaling): Matrix<Float32Array> {
-  const { data, rows, columns: width } = x;
-  const { columns } = scaling;
-  const numeric = numericColumns(columns);
-  const cells = allocate(Float32Array, rows * width, 'a working copy of the rows');
-  for (let row = 0; row < rows; row++) standardizeRow(data, row * width, numeric, scaling, cells);
-  let place = numeric.length;
-  let first = numeric.length;
+  const { rows, columns } = x;
+  const data = allocate(Float32Array, rows * columns, 'a working copy of the rows');
+  standardizer(scaling)(x).each((cells, first) => data.set(cells, first * columns));
+  return { data, rows, columns };
+}
+
+/** Each input's mean square over the training rows: 1 for a number that varies, and for a category its share. */
+export function meanSquares({ data, rows, columns: width }: Matrix, { columns, scales }: Scaling): Float64Array {
+  const squares = new Float64Array(countInputs(columns));
+  squares.set(scales.map(Math.sign));
+  let first = scales.length;
   for (const [column, { levels }] of columns.entries()) {
     if (levels === undefined) continue;
-    for (let row = 0; row < rows; row++) {
-      const code = data[row * width + column];
-      cells[row * width + place] = first + (Number.isNaN(code) ? levels.length : code);
-    }
-    place++;
-    first += levels.length + 1;
+    const counts = new Int32Array(levels.length + 1);
+    for (let at = column; at < data.length; at += width) counts[Number.isNaN(data[at]) ? levels.length : data[at]]++;
+    for (const size of counts) squares[first++] = size / rows;
   }
-  return { data: cells, rows, columns: width };
+  return squares;
 }
 
 export function saveScaling({ means, scales }: Scaling): Saved {

@@ -118,6 +118,21 @@ test.each([
   expect(() => loadModel(saved)).toThrow(message);
 });
 
+test('a fit that begins on a sample ends where the slopes of all rows vanish', () => {
+  const { x, y } = blobs([6000, 600], 1.5);
+  const { data } = logisticRegression({ c: 1e6 }).fit({ x, y }, { seed: 1 }).predictProbabilities(x);
+  for (const cellOf of [() => 1, (row) => row[0], (row) => row[3]]) {
+    const slope = x.reduce((sum, row, at) => sum + (data[2 * at + 1] - y[at]) * cellOf(row), 0) / x.length;
+    expect(Math.abs(slope)).toBeLessThan(2e-5);
+  }
+});
+
+test('each class of a linear SVM is the two-class fit of it against the rest', () => {
+  const { x, y } = blobs([400, 60, 6], 2);
+  const weightsOf = (labels) => svm({ kernel: 'linear' }).fit({ x, y: labels }, { seed: 1 }).toJSON().predictor.weights;
+  expect(weightsOf(y)).toEqual([0, 1, 2].flatMap((code) => weightsOf(y.map((label) => Number(label === code)))));
+});
+
 test('wrong options are refused with a hint', () => {
   expect(() => svm({ C: 2 })).toThrow('Did you mean "c"?');
   expect(() => svm({ kernel: 'linear', gamma: 1 })).toThrow('"gamma" needs the "rbf" kernel');

@@ -1,32 +1,20 @@
+import { linearMargins } from '../../backend/linear.js';
 import { countOutputs } from '../../data/labels.js';
-import type { Matrix } from '../../data/matrix.js';
-import { scoresFromMargins } from '../margins.js';
+import { softmaxRows } from '../margins.js';
 import type { Predictor, PredictorReader } from '../predictor.js';
 import { damaged, savedList, savedNumbers } from '../saved.js';
-import { countInputs, readScaling, type Scaling, saveScaling, standardize } from '../scaling.js';
-
-function marginsOf(
-  { data, rows, columns }: Matrix<Float32Array>,
-  numeric: number,
-  weights: Float64Array,
-): Float64Array {
-  const margins = new Float64Array(rows);
-  for (let row = 0, at = 0; row < rows; row++) {
-    let margin = weights[weights.length - 1];
-    for (let column = 0; column < numeric; column++) margin += data[at++] * weights[column];
-    for (let column = numeric; column < columns; column++) margin += weights[data[at++]];
-    margins[row] = margin;
-  }
-  return margins;
-}
+import { countInputs, readScaling, type Scaling, saveScaling, standardizer } from '../scaling.js';
 
 /** Each margin has a weight for each input, and then an intercept. */
 export function linearPredictor(scaling: Scaling, weights: readonly Float64Array[]): Predictor {
+  const rowsOf = standardizer(scaling);
+  const numeric = scaling.means.length;
+  const outputs = weights.length;
+  const stride = weights[0].length;
+  const all = new Float64Array(outputs * stride);
+  for (const [output, own] of weights.entries()) all.set(own, output * stride);
   return {
-    score(x) {
-      const cells = standardize(x, scaling);
-      return scoresFromMargins(weights.map((own) => marginsOf(cells, scaling.means.length, own)));
-    },
+    score: (x) => softmaxRows(linearMargins({ rows: rowsOf(x), numeric, outputs, stride }, all), Math.max(2, outputs)),
     toJSON: () => ({ kind: 'linear', ...saveScaling(scaling), weights: weights.map((own) => [...own]) }),
   };
 }

@@ -1,6 +1,8 @@
 import type { Points } from '../../backend/rbf.js';
 import { allocate } from '../../core/allocate.js';
 import type { Matrix } from '../../data/matrix.js';
+import { sumOf } from '../../data/scores.js';
+import { meanSquares, type Scaling } from '../scaling.js';
 
 /**
  * Standardized rows, laid out so that the kernel is exp(−gamma × squared distance). Two categories that differ add 2 to
@@ -33,12 +35,8 @@ export function pickPoints({ data, columns, numeric, mismatch }: Points, rows: I
 }
 
 /** 1 ÷ the summed variances of the inputs, which puts a typical pair of rows at a kernel of e⁻². */
-export function usualGamma(cells: Matrix<Float32Array>, scales: Float64Array, inputs: number): number {
-  const { data, rows, columns } = cells;
-  const counts = new Int32Array(inputs);
-  for (let row = 0; row < rows; row++) {
-    for (let column = scales.length; column < columns; column++) counts[data[row * columns + column]]++;
-  }
-  const numbers = scales.filter((scale) => scale > 0).length;
-  return 1 / (counts.reduce((sum, size) => sum + (size / rows) * (1 - size / rows), numbers) || 1);
+export function usualGamma(x: Matrix, scaling: Scaling): number {
+  const numeric = scaling.means.length;
+  const variances = meanSquares(x, scaling).map((square, at) => (at < numeric ? square : square * (1 - square)));
+  return 1 / (sumOf(variances) || 1);
 }

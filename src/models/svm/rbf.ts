@@ -6,7 +6,7 @@ import { gatherRows } from '../../data/matrix.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
 import { columnsOf } from '../columns.js';
 import type { Predictor } from '../predictor.js';
-import { countInputs, fitScaling, type Scaling, standardize } from '../scaling.js';
+import { fitScaling, type Scaling, standardize } from '../scaling.js';
 import type { Weighted } from '../weighting.js';
 import { solveDual } from './dual.js';
 import { pointsOf, usualGamma } from './points.js';
@@ -26,7 +26,7 @@ export interface RbfRows {
 export function rbfRows({ features, labels }: Dataset, wantedGamma?: number): RbfRows {
   const scaling = fitScaling(features.matrix, columnsOf(features));
   const cells = standardize(features.matrix, scaling);
-  const gamma = wantedGamma ?? Math.min(usualGamma(cells, scaling.scales, countInputs(scaling.columns)), LARGEST_GAMMA);
+  const gamma = wantedGamma ?? Math.min(usualGamma(features.matrix, scaling), LARGEST_GAMMA);
   return { scaling, gamma, points: pointsOf(cells, scaling.means.length, gamma), codes: labels.codes };
 }
 

@@ -1,0 +1,2 @@
+export { addMoments, rescale } from '../kernels/scaling';
+export { reserve, reset } from '../memory';
