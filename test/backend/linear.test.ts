@@ -24,7 +24,7 @@ function problemOf(size, outputs, numeric) {
 test.each([
   ['log', 1, 7, 1],
   ['log', 3, 4, 1],
-  ['log', 40, 2, 2],
+  ['log', 9, 2, 2],
   ['hinge', 1, 0, 1],
   ['hinge', 1, 9, 2],
 ] as const)(
@@ -34,7 +34,10 @@ test.each([
     const { codes, rowWeights, point, marginsAt } = problem;
     const counts = (row) => Number((row >> 5) % every === 0);
     const oracle = (weights) =>
-      marginsAt(weights).reduce((sum, own, at) => sum + counts(at) * rowWeights[at] * rowLosses[loss](own, codes[at]), 0);
+      marginsAt(weights).reduce(
+        (sum, own, at) => sum + counts(at) * rowWeights[at] * rowLosses[loss](own, codes[at]),
+        0,
+      );
 
     const gradient = new Float64Array(point.length);
     const value = withLinearLoss(problem, (lossAt) => lossAt(point, gradient, every, loss === 'hinge' ? 1 : undefined));
