@@ -53,6 +53,7 @@
         "native/kernels/cells.cc",
         "native/kernels/copies.cc",
         "native/kernels/descend.cc",
+        "native/kernels/ranked.cc",
         "native/kernels/filter.cc",
         "native/kernels/frame.cc",
         "native/kernels/grow.cc",

@@ -1,6 +1,7 @@
 #include "binding/arguments.h"
 #include "kernels/descend.h"
 #include "kernels/grow.h"
+#include "kernels/ranked.h"
 
 namespace counterweight {
 namespace {
@@ -103,7 +104,7 @@ struct Descent {
   double* sums;
 };
 
-// columns, cells, width, outputs, roots, links, cuts, sets, values, sums
+// columns, cells, width, outputs, roots, links, cuts, sets, values, slots, sums
 Descent readDescent(Arguments& arguments) {
   const Cells x = readCells(arguments);
   const size_t width = arguments.whole("width", 1, kMostOutputs);
@@ -113,11 +114,13 @@ Descent readDescent(Arguments& arguments) {
   const View<const double> cuts = arguments.input<double>("cuts");
   const View<const int32_t> sets = arguments.input<int32_t>("sets");
   const View<const double> values = arguments.input<double>("values");
+  const View<const int32_t> slots = arguments.input<int32_t>("slots");
   const View<double> sums = arguments.output<double>("sums");
   arguments.require(outputs % width == 0 && sums.length == x.rows * outputs, "sums must have each row's outputs");
-  const Forest forest = {roots.data,  roots.length, links.data,    cuts.data, cuts.length, sets.data,
-                         sets.length, values.data,  values.length, width,     outputs};
-  arguments.require(links.length == 2 * cuts.length, "the trees are not sound");
+  const Forest forest = {roots.data,  roots.length, links.data, cuts.data,     cuts.length, sets.data,
+                         sets.length, values.data,  slots.data, values.length, width,       outputs};
+  arguments.require(links.length == 2 * cuts.length && slots.length == (width == 1 ? 0 : values.length),
+                    "the trees are not sound");
   return {x, forest, sums.data};
 }
 
@@ -127,6 +130,23 @@ void addAllLeaves(Arguments& arguments) {
   const auto [x, forest, sums] = readDescent(arguments);
   arguments.require(isSound(forest, x.columns), "the trees are not sound");
   addLeaves(machine, forest, x, sums);
+}
+
+// addRankedLeaves(machine, ...descent, blockRows, scales, marks, tests, sides)
+void addManyLeaves(Arguments& arguments) {
+  const Machine machine = arguments.machine();
+  const auto [x, forest, sums] = readDescent(arguments);
+  const size_t blockRows = arguments.whole("blockRows", 1, kMostBlockRows);
+  const View<const int32_t> scales = arguments.input<int32_t>("scales");
+  const View<const double> marks = arguments.input<double>("marks");
+  const View<const int32_t> tests = arguments.input<int32_t>("tests");
+  const View<const int32_t> sides = arguments.input<int32_t>("sides");
+  const Ranking ranking = {scales.data, scales.length / 4, marks.data,  marks.length,
+                           tests.data,  sides.data,        sides.length};
+  arguments.require(scales.length % 4 == 0 && tests.length == 2 * forest.nodes && isSound(forest, x.columns) &&
+                        isSound(ranking, forest, x.columns),
+                    "the trees are not sound");
+  addRankedLeaves(machine, forest, ranking, x, blockRows, sums);
 }
 
 // addLeavesByRow(...descent)
@@ -142,6 +162,7 @@ void exportTrees(Napi::Object exports) {
   exportFunction(exports, "binRows", binCells);
   exportFunction(exports, "growTrees", growAll);
   exportFunction(exports, "addLeaves", addAllLeaves);
+  exportFunction(exports, "addRankedLeaves", addManyLeaves);
   exportFunction(exports, "addLeavesByRow", addFewLeaves);
 }
 

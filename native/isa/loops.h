@@ -92,12 +92,9 @@ struct RowLoops {
   void (*blendFloats)(size_t columns, const float* seed, const float* neighbor, double step, float* blended);
 };
 
-constexpr size_t kSweepRows = 128;
-
 struct TreeLoops {
-  // Moves those of kSweepRows rows that are at `node` to `left`, or to the node after it if their cell is above `cut`.
-  // No cell is NaN.
-  void (*passSplit)(const double* cells, double cut, double node, double left, double* nodes);
+  // Moves the rows that have reached `node` to `left`, or to the node after it if their rank is above `cut`.
+  void (*passSplit)(const uint8_t* ranks, uint8_t cut, uint8_t node, uint8_t left, uint8_t* reached, size_t rows);
 };
 
 struct Loops {

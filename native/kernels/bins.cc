@@ -67,27 +67,14 @@ void radixSort(uint64_t* keys, uint64_t* spare, size_t count) {
   }
 }
 
-// Searches for several rows at once, since each search is a chain of dependent loads.
-constexpr size_t kSearches = 8;
 constexpr size_t kBlockRows = 256;
 
 void binColumn(const Cells& x, size_t column, size_t begin, size_t end, const double* edges, bool categorical,
                uint8_t* bins) {
-  for (size_t first = begin; first < end; first += kSearches) {
-    double cells[kSearches];
-    size_t found[kSearches] = {};
-    for (size_t lane = 0; lane < kSearches; lane++) {
-      cells[lane] = x.data[std::min(first + lane, end - 1) * x.columns + column];
-    }
-    for (size_t step = kBins / 2; step > 0; step /= 2) {
-      for (size_t lane = 0; lane < kSearches; lane++)
-        found[lane] += step * (edges[found[lane] + step - 1] < cells[lane]);
-    }
-    for (size_t lane = 0; lane < std::min(kSearches, end - first); lane++) {
-      const bool missing = cells[lane] != (categorical ? edges[found[lane]] : cells[lane]);
-      bins[(first + lane) * kGroup] = static_cast<uint8_t>(missing ? kMissingBin : found[lane]);
-    }
-  }
+  searchColumn(x, column, begin, end, edges, kBins, [=](size_t row, double cell, size_t found) {
+    const bool missing = cell != (categorical ? edges[found] : cell);
+    bins[row * kGroup] = static_cast<uint8_t>(missing ? kMissingBin : found);
+  });
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 #include <utility>
-#include <vector>
 
 #include "bits.h"
 
@@ -13,8 +13,8 @@ namespace {
 constexpr int32_t kMissingRight = 1;
 constexpr int32_t kCategorical = 2;
 
-// Up to this size, passing every row by every split in vectors is faster than following each row's own path.
-constexpr size_t kSweptNodes = 128;
+// Rows go through a tree this many at a time, while it is in the cache.
+constexpr size_t kBlockRows = 128;
 
 inline bool isListed(const int32_t* set, double cell) {
   if (set[0] < 0) {
@@ -33,6 +33,15 @@ inline bool hasSet(const Forest& forest, double cut) {
   if (!(cut >= 0 && cut < forest.setWords)) return false;
   const size_t start = static_cast<ptrdiff_t>(cut);
   return static_cast<size_t>(std::llabs(forest.sets[start])) < forest.setWords - start;
+}
+
+inline bool hasValues(const Forest& forest, size_t leaf) {
+  const size_t first = ~forest.childOf(leaf);
+  if (forest.width == 1) return first < forest.valueCount;
+  const size_t count = static_cast<size_t>(forest.links[2 * leaf]);
+  return first <= forest.valueCount && count <= forest.valueCount - first &&
+         std::all_of(forest.slots + first, forest.slots + first + count,
+                     [&](int32_t slot) { return static_cast<size_t>(slot) < forest.width; });
 }
 
 bool addRow(const Forest forest, const double* cells, size_t columns, double* sums) {
@@ -89,118 +98,61 @@ bool addRow(const Forest forest, const double* cells, size_t columns, double* su
       count = numeric + listed;
     }
     for (size_t lane = 0; lane < lanes; lane++) {
-      const size_t place = static_cast<size_t>(~forest.links[2 * nodes[lane] + 1]);
-      if (place > forest.valueCount || forest.width > forest.valueCount - place) return false;
-      for (size_t at = 0; at < forest.width; at++) sums[output + at] += forest.values[place + at];
+      if (!hasValues(forest, nodes[lane])) return false;
+      forest.addLeaf(nodes[lane], sums + output);
       output = output + forest.width == forest.outputs ? 0 : output + forest.width;
     }
   }
   return true;
 }
 
-// Up to kSweepRows rows, on their way through the trees.
-class Block {
- public:
-  Block(const Machine& machine, const Forest& forest, const Cells& x)
-      : loops_(machine.loops.trees), forest_(forest), x_(x), places_(2 * x.columns, -1) {}
-
-  void addTree(size_t tree, double* sums) {
-    const size_t root = forest_.roots[tree];
-    const size_t end = tree + 1 < forest_.trees ? forest_.roots[tree + 1] : forest_.nodes;
-    std::fill_n(nodes_, kSweepRows, static_cast<double>(root));
-    if (end > root && end - root <= kSweptNodes) sweep(root, end);
-    follow();
-    sums += tree * forest_.width % forest_.outputs;
-    for (size_t at = 0; at < forest_.width; at++) {
-      for (size_t row = 0; row < x_.rows; row++) sums[row * forest_.outputs + at] += forest_.values[~links_[row] + at];
-    }
-  }
-
- private:
-  int32_t testOf(size_t node) const { return forest_.links[2 * node]; }
-  int32_t childOf(size_t node) const { return forest_.links[2 * node + 1]; }
-
-  // The cells that a test reads, side by side, with the missing ones at the infinity that sends them their way.
-  const double* cellsFor(int32_t test) {
-    ptrdiff_t& place = places_[2 * (test >> 2) + (test & kMissingRight)];
-    if (place < 0) {
-      place = columns_.size();
-      columns_.resize(place + kSweepRows);
-      for (size_t row = 0; row < x_.rows; row++) {
-        const double cell = x_.data[row * x_.columns + (test >> 2)];
-        columns_[place + row] = cell == cell ? cell : test & kMissingRight ? HUGE_VAL : -HUGE_VAL;
+// Takes up to kBlockRows rows down a tree, a level at a time and without branching, so that their loads overlap.
+void addTree(const Forest forest, size_t tree, const Cells x, double* sums) {
+  int32_t reached[kBlockRows];
+  uint32_t moving[kBlockRows];
+  std::fill_n(reached, x.rows, forest.roots[tree]);
+  std::iota(moving, moving + x.rows, 0);
+  for (size_t count = forest.childOf(forest.roots[tree]) < 0 ? 0 : x.rows, still = 0; count > 0;
+       count = std::exchange(still, 0)) {
+    for (size_t at = 0; at < count; at++) {
+      const size_t row = moving[at];
+      const size_t node = reached[row];
+      const int32_t test = forest.links[2 * node];
+      const double cell = x.data[row * x.columns + (test >> 2)];
+      const double cut = forest.cuts[node];
+      int32_t right = cell > cut;
+      if (test & kCategorical) {
+        right = isListed(forest.sets + static_cast<size_t>(cut), cell) ^ (test & kMissingRight);
+      } else if (cell != cell) {
+        right = test & kMissingRight;
       }
+      reached[row] = forest.childOf(node) + right;
     }
-    return columns_.data() + place;
-  }
-
-  // Leaves a row where it meets a categorical test.
-  void sweep(size_t root, size_t end) {
-    for (size_t node = root; node < end; node++) {
-      if (childOf(node) < 0 || testOf(node) & kCategorical) continue;
-      loops_.passSplit(cellsFor(testOf(node)), forest_.cuts[node], static_cast<double>(node), childOf(node), nodes_);
+    for (size_t at = 0; at < count; at++) {
+      const uint32_t row = moving[still] = moving[at];
+      still += forest.childOf(reached[row]) >= 0;
     }
   }
-
-  // Takes the rows the rest of the way, a level at a time and without branching, so that their loads overlap.
-  void follow() {
-    int32_t allLeaves = -1;
-    int32_t reached[kSweepRows];
-    for (size_t row = 0; row < x_.rows; row++) {
-      reached[row] = static_cast<int32_t>(nodes_[row]);
-      allLeaves &= links_[row] = childOf(reached[row]);
-    }
-    if (allLeaves < 0) return;
-    uint32_t moving[kSweepRows];
-    size_t count = 0;
-    for (uint32_t row = 0; row < x_.rows; row++) {
-      moving[count] = row;
-      count += links_[row] >= 0;
-    }
-    for (size_t still = 0; count > 0; count = std::exchange(still, 0)) {
-      for (size_t at = 0; at < count; at++) {
-        const size_t row = moving[at];
-        const int32_t test = testOf(reached[row]);
-        const double cell = x_.data[row * x_.columns + (test >> 2)];
-        const double cut = forest_.cuts[reached[row]];
-        int32_t right = cell > cut;
-        if (test & kCategorical) {
-          right = isListed(forest_.sets + static_cast<size_t>(cut), cell) ^ (test & kMissingRight);
-        } else if (cell != cell) {
-          right = test & kMissingRight;
-        }
-        reached[row] = links_[row] + right;
-        links_[row] = childOf(reached[row]);
-      }
-      for (size_t at = 0; at < count; at++) {
-        const uint32_t row = moving[still] = moving[at];
-        still += links_[row] >= 0;
-      }
-    }
-  }
-
-  const TreeLoops& loops_;
-  const Forest forest_;
-  const Cells x_;
-  std::vector<ptrdiff_t> places_;  // Of each column and side for missing cells, in `columns_`.
-  std::vector<double> columns_;
-  double nodes_[kSweepRows];
-  int32_t links_[kSweepRows];  // The child of the node that each row has reached.
-};
+  sums += tree * forest.width % forest.outputs;
+  for (size_t row = 0; row < x.rows; row++) forest.addLeaf(reached[row], sums + row * forest.outputs);
+}
 
 }  // namespace
 
 bool isSound(const Forest& forest, size_t columns) {
-  for (size_t tree = 0; tree < forest.trees; tree++) {
-    if (static_cast<size_t>(forest.roots[tree]) >= forest.nodes) return false;
-  }
-  for (size_t node = 0; node < forest.nodes; node++) {
-    const int32_t test = forest.links[2 * node];
-    const int32_t child = forest.links[2 * node + 1];
-    const bool linked = child < 0 ? ~child + forest.width <= forest.valueCount
-                                  : static_cast<size_t>(child) > node && child + size_t{1} < forest.nodes;
-    if (!linked || static_cast<size_t>(test >> 2) >= columns) return false;
-    if (test & kCategorical && !hasSet(forest, forest.cuts[node])) return false;
+  if (forest.trees == 0 ? forest.nodes != 0 : forest.roots[0] != 0) return false;
+  for (size_t tree = 0, node = 0; tree < forest.trees; tree++) {
+    const size_t end = forest.endOf(tree);
+    if (end <= node || end > forest.nodes) return false;
+    for (; node < end; node++) {
+      const int32_t test = forest.links[2 * node];
+      const int32_t child = forest.childOf(node);
+      const bool sound = child < 0 ? hasValues(forest, node)
+                                   : static_cast<size_t>(child) > node && child + size_t{1} < end &&
+                                         static_cast<size_t>(test >> 2) < columns &&
+                                         (!(test & kCategorical) || hasSet(forest, forest.cuts[node]));
+      if (!sound) return false;
+    }
   }
   return true;
 }
@@ -213,10 +165,10 @@ bool addLeavesByRow(const Forest& forest, const Cells& x, double* sums) {
 }
 
 void addLeaves(const Machine& machine, const Forest& forest, const Cells& x, double* sums) {
-  machine.forEach(divideUp(x.rows, kSweepRows), 30.0 * forest.trees * x.rows, [&](size_t index, int) {
-    const size_t first = index * kSweepRows;
-    Block block(machine, forest, {x.data + first * x.columns, std::min(kSweepRows, x.rows - first), x.columns});
-    for (size_t tree = 0; tree < forest.trees; tree++) block.addTree(tree, sums + first * forest.outputs);
+  machine.forEach(divideUp(x.rows, kBlockRows), 30.0 * forest.trees * x.rows, [&](size_t index, int) {
+    const size_t first = index * kBlockRows;
+    const Cells block = {x.data + first * x.columns, std::min(kBlockRows, x.rows - first), x.columns};
+    for (size_t tree = 0; tree < forest.trees; tree++) addTree(forest, tree, block, sums + first * forest.outputs);
   });
 }
 

@@ -4,7 +4,7 @@
 
 namespace counterweight {
 
-// src/backend/descend.ts describes the layout.
+// src/backend/forest.ts describes the layout.
 struct Forest {
   const int32_t* roots;
   size_t trees;
@@ -14,12 +14,25 @@ struct Forest {
   const int32_t* sets;
   size_t setWords;
   const double* values;
+  const int32_t* slots;
   size_t valueCount;
   size_t width;
   size_t outputs;
+
+  int32_t childOf(size_t node) const { return links[2 * node + 1]; }
+  size_t endOf(size_t tree) const { return tree + 1 < trees ? static_cast<size_t>(roots[tree + 1]) : nodes; }
+
+  void addLeaf(size_t node, double* sums) const {
+    const size_t first = ~childOf(node);
+    if (width == 1) {
+      *sums += values[first];
+    } else {
+      for (size_t at = first; at < first + links[2 * node]; at++) sums[slots[at]] += values[at];
+    }
+  }
 };
 
-// Whether every descent ends at a leaf, having read nothing out of bounds.
+// Whether every descent ends at a leaf of its own tree, having read nothing out of bounds.
 bool isSound(const Forest&, size_t columns);
 
 // Adds the values of the leaves that each row reaches to its `outputs` sums, tree after tree.

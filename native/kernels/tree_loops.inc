@@ -1,15 +1,10 @@
-// See TreeLoops in isa/loops.h.
+// See TreeLoops in isa/loops.h. Every compiler turns this loop into its instruction set's vectors of bytes.
 
-void passSplit(const double* cells, double cut, double node, double left, double* nodes) {
-  const Doubles cuts = Doubles::splat(cut);
-  const Doubles here = Doubles::splat(node);
-  const Doubles one = Doubles::splat(1);
-  const Doubles toLeft = Doubles::splat(left - node);
-  for (size_t row = 0; row < kSweepRows; row += Doubles::kLanes) {
-    const Doubles cell = Doubles::load(cells + row);
-    const Doubles reached = Doubles::load(nodes + row);
-    const Doubles move = toLeft + whereDifferent(greater(cell, cuts), cuts, one);
-    (reached + move - whereDifferent(reached, here, move)).store(nodes + row);
+void passSplit(const uint8_t* __restrict ranks, uint8_t cut, uint8_t node, uint8_t left, uint8_t* __restrict reached,
+               size_t rows) {
+  for (size_t row = 0; row < rows; row++) {
+    const uint8_t child = static_cast<uint8_t>(left + (ranks[row] > cut));
+    reached[row] = reached[row] == node ? child : reached[row];
   }
 }
 

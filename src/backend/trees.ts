@@ -12,7 +12,7 @@ export const MISSING_BIN = 255;
 export const SPLIT_WORDS = 2 + BINS / 32;
 
 /** Columns are stored in groups of this many. */
-const GROUP = 4;
+export const GROUP = 4;
 
 /** WASM bins this many cells at a time, so that it never holds the matrix itself. */
 const CHUNK_CELLS = 2 ** 14;
@@ -62,6 +62,12 @@ export interface Grown {
 }
 
 export type Grow = (growth: Growth, jobs: readonly TreeJob[]) => Grown[];
+
+/** A column's bins, for all the rows, with row r's at r × GROUP. They are valid until the next tree is grown. */
+export type BinsOf = (column: number) => Uint8Array;
+
+const columnIn = (bins: Uint8Array, rows: number, column: number) =>
+  bins.subarray((column - (column % GROUP)) * rows + (column % GROUP));
 
 type Cells = [columns: number, cells: Float64Array];
 
@@ -121,11 +127,8 @@ function roomFor(rows: number, splits: number): Grown {
   };
 }
 
-function nativeGrower(backend: Backend, x: Matrix<Float64Array>, { edges, categorical }: Binning, bytes: number): Grow {
+function nativeGrower(backend: Backend, bins: Uint8Array, categorical: Uint8Array): Grow {
   const addon = backend.addon as TreesAddon;
-  const bins = allocate(Uint8Array, bytes, 'the binned rows');
-  addon.adviseHugePages(bins);
-  addon.binRows(backend, x.columns, x.data, edges, categorical, bins);
   return (growth, jobs) => {
     const made = new Int32Array(jobs.length);
     const grown = jobs.map(({ gradients }) => roomFor(gradients.length, mostSplits(growth, gradients.length)));
@@ -147,10 +150,16 @@ export function withBins<Result>(
   backend: Backend,
   x: Matrix<Float64Array>,
   binning: Binning,
-  use: (grow: Grow) => Result,
+  use: (grow: Grow, binsOf: BinsOf) => Result,
 ): Result {
   const bytes = Math.ceil(x.columns / GROUP) * GROUP * x.rows;
-  if (backend.addon !== undefined) return use(nativeGrower(backend, x, binning, bytes));
+  const addon = backend.addon as TreesAddon | undefined;
+  if (addon !== undefined) {
+    const bins = allocate(Uint8Array, bytes, 'the binned rows');
+    addon.adviseHugePages(bins);
+    addon.binRows(backend, x.columns, x.data, binning.edges, binning.categorical, bins);
+    return use(nativeGrower(backend, bins, binning.categorical), (column) => columnIn(bins, x.rows, column));
+  }
   return inWasm((wasm) => {
     const { exports } = wasm;
     const [edges, categorical, bins] = [wasm.put(binning.edges), wasm.put(binning.categorical), wasm.reserve(bytes)];
@@ -173,6 +182,9 @@ export function withBins<Result>(
       exports.release(marked);
       return grown;
     };
-    return use((growth, jobs) => jobs.map((job) => growOne(growth, job)));
+    return use(
+      (growth, jobs) => jobs.map((job) => growOne(growth, job)),
+      (column) => columnIn(wasm.view(Uint8Array, bins, bytes), x.rows, column),
+    );
   });
 }

@@ -6,7 +6,7 @@ import { type Draw, type Members, memberRun, rowsOfMember } from '../models/bagg
 import { columnsOf } from '../models/columns.js';
 import type { Learner } from '../models/learner.js';
 import type { Predictor } from '../models/predictor.js';
-import { readPredictor } from '../models/readers.js';
+import { receivePredictor, type SentPredictor, sendPredictor } from '../models/transfer.js';
 import { setAside } from '../models/validation.js';
 import { spread } from '../pool/spread.js';
 
@@ -41,8 +41,8 @@ export function trainMembers(
     // A member can take less time than the replay that leads up to it.
     batched: true,
     compute: (members, own) => members.map((member) => trainMember(learner, dataset, draw, member, own)),
-    save: (predictor) => predictor.toJSON(),
-    load: (saved) => readPredictor(saved, columnsOf(dataset.features), dataset.labels.classes.length),
+    save: sendPredictor,
+    load: (sent) => receivePredictor(sent as SentPredictor, columnsOf(dataset.features), dataset.labels.classes.length),
   });
   return {
     predictor: averagePredictor(predictors),

@@ -15,6 +15,7 @@ function meanOf(members: readonly Predictor[], part: (member: Predictor) => Floa
 export function averagePredictor(members: readonly Predictor[]): Predictor {
   const explained = members.every((member) => member.importances !== undefined);
   return {
+    members,
     score: (x, backend) => meanOf(members, (member) => member.score(x, backend)),
     toJSON: () => ({ kind: 'average', members: members.map((member) => member.toJSON()) }),
     importances: explained ? meanOf(members, (member) => (member.importances as Float64Array).slice()) : undefined,

@@ -8,23 +8,53 @@ export type Decision =
   /** The class of least expected cost. Rows are true classes, and columns are predictions. */
   | { readonly costs: readonly (readonly number[])[] };
 
+type CostRows = readonly (readonly number[])[];
+
+/** A cost matrix, flat; or just what missing each class costs, if that never depends on the guess, as after a remedy. */
+type Prices = { matrix: Float64Array } | { stakes: Float64Array };
+
+const knownPrices = /* @__PURE__ */ new WeakMap<CostRows, Prices>();
+
+function pricesOf(costs: CostRows): Prices {
+  let prices = knownPrices.get(costs);
+  if (prices === undefined) {
+    const stakes = Float64Array.from(costs, (row, truth) => row[truth === 0 ? 1 : 0]);
+    const even = costs.every((row, truth) =>
+      row.every((cost, guess) => cost === (guess === truth ? 0 : stakes[truth])),
+    );
+    prices = even ? { stakes } : { matrix: new Float64Array(costs.flat()) };
+    knownPrices.set(costs, prices);
+  }
+  return prices;
+}
+
+/** The class with the most at stake is the cheapest guess, and finding it takes K steps where a matrix takes K². */
+function mostAtStake(probabilities: Float64Array, classes: number, stakes?: Float64Array): Int32Array {
+  const codes = new Int32Array(probabilities.length / classes);
+  for (let row = 0, at = 0; row < codes.length; row++) {
+    for (let code = 0, most = -1; code < classes; code++) {
+      const stake = probabilities[at++] * (stakes === undefined ? 1 : stakes[code]);
+      if (!(stake > most)) continue;
+      most = stake;
+      codes[row] = code;
+    }
+  }
+  return codes;
+}
+
 /** Each row's class code. A tie goes to the lowest. */
 export function decide(probabilities: Float64Array, classes: number, decision?: Decision): Int32Array {
+  if (decision === undefined) return mostAtStake(probabilities, classes);
   const rows = probabilities.length / classes;
-  if (decision !== undefined && 'costs' in decision) {
-    return cheapestCodes({ data: probabilities, rows, columns: classes }, new Float64Array(decision.costs.flat()));
+  if ('costs' in decision) {
+    const prices = pricesOf(decision.costs);
+    if ('stakes' in prices) return mostAtStake(probabilities, classes, prices.stakes);
+    return cheapestCodes({ data: probabilities, rows, columns: classes }, prices.matrix);
   }
+  const { positive, threshold } = decision;
   const codes = new Int32Array(rows);
-  for (let row = 0, at = 0; row < rows; row++, at += classes) {
-    if (decision !== undefined) {
-      const { positive, threshold } = decision;
-      codes[row] = probabilities[at + positive] >= threshold ? positive : 1 - positive;
-      continue;
-    }
-    for (let code = 1; code < classes; code++) {
-      if (probabilities[at + code] > probabilities[at + codes[row]]) codes[row] = code;
-    }
-  }
+  for (let row = 0; row < rows; row++)
+    codes[row] = probabilities[2 * row + positive] >= threshold ? positive : 1 - positive;
   return codes;
 }
 

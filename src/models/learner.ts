@@ -18,10 +18,10 @@ import type { Calibration } from './calibration.js';
 import { schemaOf } from './columns.js';
 import type { Decision } from './decision.js';
 import { type Description, describe, mapMethods } from './description.js';
-import { readModel } from './file.js';
 import { fitDataset } from './honest.js';
-import { createModel, type Model, type TrainingReport } from './model.js';
+import { createModel, type Model, type ModelParts, type TrainingReport } from './model.js';
 import type { Predictor } from './predictor.js';
+import { receiveModel, type SentModel } from './transfer.js';
 
 /** A predictor, with what turns its scores into probabilities, and those into classes. */
 export interface Fitted {
@@ -99,30 +99,43 @@ export function readTrainingData(learner: Learner, data: unknown, run: Run): Dat
   return dataset;
 }
 
-/** Gives a body its `fit`. Checking the input, calibrating and building the model happen here, once. */
+/** All of `fit` but building the model: checking the input, training and calibrating. */
+export function fitParts(learner: Learner, data: unknown, options: unknown): ModelParts {
+  const run = startRun(options);
+  const dataset = readTrainingData(learner, data, run);
+  const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
+  return {
+    learner: learner.toJSON,
+    ...schemaOf(dataset),
+    classes: learner.regression ? [] : dataset.labels.classes,
+    predictor,
+    calibration,
+    decision,
+    report: { seed: run.seed, rows: dataset.features.matrix.rows, notes: [...new Set(run.notes)], ...facts },
+  };
+}
+
+/** scikit-learn's `fit(x, y)` would otherwise be told that its labels are bad run options. */
+function refuseLabels(options: unknown, call: string): void {
+  if (typeof options !== 'string' && !isLabelArray(options)) return;
+  fail('INVALID_DATA', `${call} takes the rows and the labels as one object: ${call}({ x, y }).`);
+}
+
+/** Gives a body its `fit` and `fitAsync`. */
 export function createLearner(body: Omit<Learner, 'fit' | 'fitAsync'>): Learner {
   const learner: Learner = Object.freeze({
     ...body,
-    fitAsync: async (data: Data, run?: AsyncOptions) =>
-      createModel(
-        readModel(await callAsync(body.method, () => ({ operation: 'fit', method: body.toJSON(), data, run }))),
-      ),
-    fit: (data: Data, options?: RunOptions) =>
+    async fitAsync(data: Data, run?: AsyncOptions) {
+      const sent = await callAsync<SentModel>(body.method, () => {
+        refuseLabels(run, 'fitAsync');
+        return { operation: 'fit', method: body.toJSON(), data, run };
+      });
+      return createModel(receiveModel(sent, body.toJSON));
+    },
+    fit: (data: Data, run?: RunOptions) =>
       within(body.method, () => {
-        if (isLabelArray(options))
-          fail('INVALID_DATA', 'fit takes the rows and the labels as one object: fit({ x, y }).');
-        const run = startRun(options);
-        const dataset = readTrainingData(learner, data, run);
-        const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
-        return createModel({
-          learner: body.toJSON,
-          ...schemaOf(dataset),
-          classes: body.regression ? [] : dataset.labels.classes,
-          predictor,
-          calibration,
-          decision,
-          report: { seed: run.seed, rows: dataset.features.matrix.rows, notes: [...new Set(run.notes)], ...facts },
-        });
+        refuseLabels(run, 'fit');
+        return createModel(fitParts(learner, data, run));
       }),
   });
   return learner;

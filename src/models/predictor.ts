@@ -2,6 +2,7 @@ import type { Backend } from '../backend/backend.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Column } from './columns.js';
 import type { Saved } from './saved.js';
+import type { PackedTrees } from './trees/predictor.js';
 
 /** What training yields: arithmetic from encoded rows to scores. It knows nothing of labels or column names. */
 export interface Predictor {
@@ -14,6 +15,9 @@ export interface Predictor {
   toJSON(): Saved & { readonly kind: string };
   /** Each column's share of what was learned, where the method can tell. */
   readonly importances?: Float64Array;
+  /** What trees and averages consist of, which transfer.ts moves between threads far faster than their JSON. */
+  readonly packed?: PackedTrees;
+  readonly members?: readonly Predictor[];
 }
 
 /** What a saved predictor has to fit. */

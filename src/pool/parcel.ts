@@ -30,7 +30,8 @@ const LONG = 1024;
 /** Counting in cells: a plain copy of memory is this much faster than a visit to each. */
 const BULK = 1 / 4;
 
-const isPrimitive = (value: unknown) => Object(value) !== value;
+/** A symbol does not count, since it cannot be cloned. */
+const isPrimitive = (value: unknown) => Object(value) !== value && typeof value !== 'symbol';
 
 function* copyOf(array: NumericArray, addon?: Addon): Steps<NumericArray> {
   const copy = allocateLike(array, array.length, 'a copy of the data for the worker');
@@ -90,8 +91,8 @@ export function* pack<Value>(
       if (list) lists.push({ holder, key, ...list });
       for (const inner of Object.keys(copy)) if (!isPrimitive(copy[inner])) yield* visit(copy, inner);
       yield;
-    } else if (typeof item === 'function') {
-      // No function can be cloned. The worker refuses an object in its place just as well.
+    } else if (typeof item === 'function' || typeof item === 'symbol') {
+      // Neither can be cloned. The worker refuses an object in its place just as well.
       holder[key] = {};
     }
   }

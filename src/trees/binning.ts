@@ -1,5 +1,5 @@
 import type { Run } from '../backend/run.js';
-import { BINS, type Binning, type Grow, sortColumns, withBins } from '../backend/trees.js';
+import { BINS, type Binning, type BinsOf, type Grow, sortColumns, withBins } from '../backend/trees.js';
 import { fail } from '../core/errors.js';
 import type { Random } from '../core/random.js';
 import type { Dataset } from '../data/dataset.js';
@@ -106,6 +106,7 @@ export interface Ground {
   readonly x: Matrix<Float64Array>;
   readonly binning: Binning;
   readonly grow: Grow;
+  readonly binsOf: BinsOf;
 }
 
 /** Bins a dataset once, for all the trees that `use` grows. */
@@ -122,5 +123,5 @@ export function withGround<Result>(
   }
   const x = asFloat64(dataset.features.matrix);
   const binning = chooseBinning(dataset, x, maxBins, run);
-  return withBins(run.backend, x, binning, (grow) => use({ x, binning, grow }));
+  return withBins(run.backend, x, binning, (grow, binsOf) => use({ x, binning, grow, binsOf }));
 }

@@ -1,8 +1,8 @@
-import type { Growth, TreeJob } from '../backend/trees.js';
+import type { Binning, Grown, Growth, TreeJob } from '../backend/trees.js';
 import type { Random } from '../core/random.js';
-import { countOutputs, type Labels } from '../data/labels.js';
+import { countOutputs, type Labels, labelsFromCodes, rowsByClass } from '../data/labels.js';
 import type { Ground } from './binning.js';
-import { countNodes, type Tree, treeOf } from './tree.js';
+import { countNodes, leafNodes, splitsOf, type Tree, treeOf } from './tree.js';
 
 export type Limits = Pick<Growth, 'maxLeaves' | 'maxDepth' | 'tries' | 'minLeafRows'>;
 
@@ -34,17 +34,16 @@ function jobOf({ rows, weights, random, spare }: Bag, labels: Labels): ClassJob 
   return { key: random.bits(), rows, gradients, hessians: weights, codes };
 }
 
-/** Adds up each node's weight, and each output's part of it. */
+/** Adds up each node's weight, and the second class's part of it. */
 function sumLeaves(leaves: Int32Array, job: ClassJob, totals: Float64Array, parts: Float64Array): void {
-  const { gradients, hessians, codes } = job;
-  const outputs = parts.length / totals.length;
+  const { gradients, hessians } = job;
   for (let at = 0; at < leaves.length; at++) {
     totals[leaves[at]] += hessians[at];
-    parts[outputs === 1 ? leaves[at] : leaves[at] * outputs + codes[at]] += gradients[at];
+    parts[leaves[at]] += gradients[at];
   }
 }
 
-/** The same for one split and one output. In memory, each of so few sums would wait for its last addition. */
+/** The same for one split. In memory, each of so few sums would wait for its last addition. */
 function sumStump(
   leaves: Int32Array,
   { gradients, hessians }: ClassJob,
@@ -73,12 +72,50 @@ function sumStump(
 export interface ClassTree {
   /** Its leaves hold the classes' shares of the weight. */
   readonly tree: Tree;
-  /** The same shares, for every node. */
-  readonly shares: Float64Array;
   /** The weight that ended in each node. */
   readonly totals: Float64Array;
-  /** The node in which each of the bag's rows ended. */
-  readonly leaves: Int32Array;
+  readonly grown: Grown;
+}
+
+function ofTwoClasses(grown: Grown, job: ClassJob, binning: Binning): ClassTree {
+  const [totals, shares] = [new Float64Array(countNodes(grown)), new Float64Array(countNodes(grown))];
+  (totals.length === 3 ? sumStump : sumLeaves)(grown.leaves, job, totals, shares);
+  for (let node = 0; node < totals.length; node++) shares[node] /= totals[node];
+  return { tree: treeOf(grown, binning, shares), totals, grown };
+}
+
+/** A leaf lists only the classes that it holds, so that a tree takes no more room than its rows. */
+function ofManyClasses(grown: Grown, { codes, hessians }: ClassJob, binning: Binning, classes: number): ClassTree {
+  const { leaves } = grown;
+  const totals = new Float64Array(countNodes(grown));
+  const places = new Int32Array(totals.length + 1);
+  for (let at = 0; at < leaves.length; at++) {
+    totals[leaves[at]] += hessians[at];
+    places[leaves[at] + 1]++;
+  }
+  for (let node = 0; node < totals.length; node++) places[node + 1] += places[node];
+  // By leaf and, within it, by class. Each node's place ends up at the end of its rows.
+  const order = new Int32Array(leaves.length);
+  for (const rows of rowsByClass(labelsFromCodes(new Array(classes), codes))) {
+    for (let at = 0; at < rows.length; at++) order[places[leaves[rows[at]]]++] = rows[at];
+  }
+  const nodes = leafNodes(grown);
+  const ends = new Int32Array(nodes.length);
+  const slots = new Int32Array(Math.min(leaves.length, nodes.length * classes));
+  const shares = new Float64Array(slots.length);
+  let size = 0;
+  for (let leaf = 0, at = 0; leaf < nodes.length; leaf++) {
+    for (const end = places[nodes[leaf]]; at < end; size++) {
+      const code = codes[order[at]];
+      let part = 0;
+      while (at < end && codes[order[at]] === code) part += hessians[order[at++]];
+      slots[size] = code;
+      shares[size] = part / totals[nodes[leaf]];
+    }
+    ends[leaf] = size;
+  }
+  const sparse = { ends, slots: slots.slice(0, size) };
+  return { tree: { ...splitsOf(grown, binning), leaves: shares.slice(0, size), sparse }, totals, grown };
 }
 
 /** Grows a CART classification tree (Breiman et al. 1984) on each bag. */
@@ -87,14 +124,6 @@ export function growClassTrees(ground: Ground, labels: Labels, limits: Limits, b
   const jobs = bags.map((bag) => jobOf(bag, labels));
   const { maxLeaves, maxDepth, tries, minLeafRows } = limits;
   const growth = { maxLeaves, maxDepth, tries, minLeafRows, outputs, minLeafHessian: 0, l2: 0, smoothing: 0 };
-  return ground.grow(growth, jobs).map((grown, index) => {
-    const { leaves } = grown;
-    const totals = new Float64Array(countNodes(grown));
-    const shares = new Float64Array(totals.length * outputs);
-    (shares.length === 3 && totals.length === 3 ? sumStump : sumLeaves)(leaves, jobs[index], totals, shares);
-    for (let node = 0, at = 0; node < totals.length; node++) {
-      for (let output = 0; output < outputs; output++) shares[at++] /= totals[node];
-    }
-    return { tree: treeOf(grown, ground.binning, shares), shares, totals, leaves };
-  });
+  const finish = outputs === 1 ? ofTwoClasses : ofManyClasses;
+  return ground.grow(growth, jobs).map((grown, index) => finish(grown, jobs[index], ground.binning, outputs));
 }

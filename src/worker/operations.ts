@@ -8,7 +8,8 @@ import type { Block, Source } from '../data/source.js';
 import { compare } from '../evaluate/compare.js';
 import { crossValidate } from '../evaluate/cross-validate.js';
 import { mapMethods } from '../models/description.js';
-import type { Learner } from '../models/learner.js';
+import { fitParts, type Learner } from '../models/learner.js';
+import { sendModel } from '../models/transfer.js';
 import { nearestNeighbors } from '../neighbors/nearest-neighbors.js';
 import type { Call } from '../pool/messages.js';
 import type { PackedRows } from '../pool/rows.js';
@@ -50,7 +51,7 @@ const operations: Record<
   (call: Call & { data: Data; options: Record<string, unknown> }) => unknown
 > = {
   resample,
-  fit: (call) => learnerOf(call).fit(call.data, call.run).toJSON(),
+  fit: (call) => sendModel(fitParts(learnerOf(call), call.data, call.run)),
   nearestNeighbors: ({ data, options, run }) => nearestNeighbors(data.x, options, run),
   crossValidate: (call) => crossValidate(learnerOf(call), call.data, call.options, call.run),
   compare({ data, options, run }) {

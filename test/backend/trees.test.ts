@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { addLeaves } from '../../src/backend/descend.js';
+import { addRankedLeaves } from '../../src/backend/ranked.js';
 import { BINS, SPLIT_WORDS, sortColumns, withBins } from '../../src/backend/trees.js';
-import { countNodes, packTrees, treeOf } from '../../src/trees/tree.js';
+import { packTrees, unpackTrees } from '../../src/trees/pack.js';
+import { countNodes, treeOf } from '../../src/trees/tree.js';
 import { bestGain, binOf, gainOf, leafOf } from '../reference/trees.js';
 import { addon, backends } from '../support/backends.js';
 import { drawsFrom } from '../support/shapes.js';
@@ -150,6 +152,63 @@ test.each(backends)('$simd descends trees of any size, with sets of any size, as
   }
 });
 
+describe.each([
+  [1, 1],
+  [3, 1],
+  [3, 3],
+])('with %i sums and %i in a leaf', (outputs, width) => {
+  const { uniform } = drawsFrom(outputs + width);
+  const below = (end) => Math.floor(uniform() * end);
+  // Column 1 has all the cuts that a byte can tell apart, and column 2 all the categories.
+  let turn = 0;
+  const cutIn = [
+    () => [-0, 0, 2.5, Number.MAX_VALUE][below(4)],
+    () => turn++ % 255,
+    () => range(255).flatMap((code) => (uniform() < 0.5 ? [3 * code] : [])),
+  ];
+  const trees = range(24).map((index) => {
+    const open = [0];
+    const nodes = range([0, 1, 30, 127, 128, 400][index % 6]).map(
+      (split) => open.splice(below(open.length), 1, 2 * split + 1, 2 * split + 2)[0],
+    );
+    const columns = nodes.map(() => below(index < 18 ? 2 : 3));
+    const leaves = Float64Array.from(range(open.length * width), () => (uniform() < 0.5 ? 0 : uniform()));
+    return { nodes, columns, cuts: columns.map((at) => cutIn[at]()), missing: nodes.map(() => below(2)), leaves };
+  });
+  const forest = packTrees(trees, outputs, width);
+  const cells = range(2501).map(() =>
+    [below(5) - 1, below(520) / 2 - 2, below(800)].map((cell) => (uniform() < 0.1 ? Number.NaN : cell)),
+  );
+  const matrix = (rows) => ({ data: Float64Array.from(cells.slice(0, rows).flat()), rows, columns: 3 });
+  const expected = new Float64Array(cells.length * outputs).fill(0.1);
+  for (const [row, own] of cells.entries()) {
+    for (const [at, tree] of trees.entries()) {
+      for (const [slot, value] of leafOf(tree, own, width).entries())
+        expected[row * outputs + ((at * width) % outputs) + slot] += value;
+    }
+  }
+
+  test.each(backends)('$simd gives the bytes of the plain walk, by ranks and by cells', (backend) => {
+    for (const [add, rows] of [1, 67, 2501].flatMap((rows) => [addRankedLeaves, addLeaves].map((add) => [add, rows]))) {
+      const sums = new Float64Array(rows * outputs).fill(0.1);
+      add(backend, forest, matrix(rows), sums);
+      expect(sums).toEqual(expected.subarray(0, sums.length));
+    }
+  });
+
+  test('packed trees unpack to what they were', () => {
+    expect(unpackTrees(forest)).toEqual(trees.map((tree) => ({ ...tree, leaves: [...tree.leaves] })));
+  });
+});
+
+test.each(backends)('$simd scores a column with more cuts than a byte can rank', (backend) => {
+  const stump = (cut) => ({ nodes: [0], columns: [0], cuts: [cut], missing: [0], leaves: Float64Array.of(0, 1) });
+  const sums = new Float64Array(257);
+  const x = { data: Float64Array.from(range(257)), rows: 257, columns: 1 };
+  addLeaves(backend, packTrees(range(256).map(stump), 1, 1), x, sums);
+  expect(sums).toEqual(x.data);
+});
+
 test.each(backends)('$simd sorts cells that differ only in their last bits', (backend) => {
   const { uniform } = drawsFrom(3);
   const data = Float64Array.from(
@@ -179,12 +238,18 @@ describe.skipIf(!addon)('the binding refuses', () => {
         width: 1,
         outputs: 1,
         roots: ints([0]),
-        links: ints([2, 1, 0, -1, 0, -2]),
+        links: ints([2, 1, 1, -1, 1, -2]),
       },
-      ...{ cuts: doubles(3), sets: ints([1, 2]), values: doubles(2), sums: doubles(2) },
+      ...{ cuts: doubles(3), sets: ints([1, 2]), values: doubles(2), slots: ints(0), sums: doubles(2) },
     }),
   };
   calls.addLeavesByRow = () => ({ ...calls.addLeaves(), cells: doubles([2, 0]) });
+  calls.addRankedLeaves = () => ({
+    ...calls.addLeaves(),
+    ...{ blockRows: 64, scales: ints([0, 1, 0, 2]), marks: doubles([2, Infinity]) },
+    ...{ tests: ints([0, -1, 0, 0, 0, 0]), sides: ints(8) },
+  });
+  const wide = { width: 2, outputs: 2, slots: ints([0, 1]), sums: doubles(4) };
   const call = (name, changes) =>
     addon[name](...(name === 'addLeavesByRow' ? [] : [machine]), ...Object.values({ ...calls[name](), ...changes }));
 
@@ -193,7 +258,7 @@ describe.skipIf(!addon)('the binding refuses', () => {
     for (const [key, value] of Object.entries(calls[name]())) {
       for (const wrong of ['1', undefined, -1, new Int16Array(2)])
         expect(() => call(name, { [key]: wrong }), key).toThrow();
-      if (typeof value !== 'number' && key !== 'roots')
+      if (typeof value !== 'number' && key !== 'roots' && key !== 'slots')
         expect(() => call(name, { [key]: value.slice(1) }), key).toThrow();
     }
   });
@@ -211,14 +276,35 @@ describe.skipIf(!addon)('the binding refuses', () => {
     ['addLeaves', { links: ints([0, 0, 0, -1, 0, -2]) }],
     ['addLeaves', { links: ints([0, 2, 0, -1, 0, -2]) }],
     ['addLeaves', { links: ints([4, 1, 0, -1, 0, -2]) }],
-    ['addLeaves', { links: ints([0, 1, -4, -1, 0, -2]) }],
     ['addLeaves', { links: ints([0, 1, 0, -1, 0, -3]) }],
     ['addLeaves', { cuts: doubles([Number.NaN, 0, 0]) }],
     ['addLeaves', { sets: ints([-2, 2]) }],
     ['addLeaves', { width: 2 }],
+    ['addLeaves', { ...wide, slots: ints([0, 2]) }],
+    ['addLeaves', { ...wide, slots: ints([-1, 0]) }],
+    ['addLeaves', { ...wide, slots: ints(1) }],
+    ['addLeaves', { ...wide, links: ints([2, 1, -4, -1, 1, -2]) }],
+    ['addLeaves', { ...wide, links: ints([2, 1, 1, -1, 2, -2]) }],
+    ['addRankedLeaves', { roots: ints([0, 2]) }],
+    ['addRankedLeaves', { roots: ints([0, 0]) }],
+    ['addRankedLeaves', { blockRows: 2 ** 16 + 1 }],
+    ['addRankedLeaves', { scales: ints([1, 1, 0, 2]) }],
+    ['addRankedLeaves', { scales: ints([0, 1, -1, 2]) }],
+    ['addRankedLeaves', { scales: ints([0, 1, 1, 2]) }],
+    ['addRankedLeaves', { scales: ints([0, 1, 2, 0]) }],
+    ['addRankedLeaves', { tests: ints([2, 0, 0, 0, 0, 0]) }],
+    ['addRankedLeaves', { tests: ints([-1, 0, 0, 0, 0, 0]) }],
+    ['addRankedLeaves', { tests: ints([0, -2, 0, 0, 0, 0]) }],
   ])('%s with %o', (name, changes) => {
     expect(() => call(name, changes)).toThrow();
-    // No row's way passes through the test of a leaf.
-    if (name === 'addLeaves' && changes.links?.[2] !== -4) expect(() => call('addLeavesByRow', changes)).toThrow();
+    if (name !== 'addLeaves') return;
+    expect(() => call('addLeavesByRow', changes)).toThrow();
+    expect(() => call('addRankedLeaves', changes)).toThrow();
+  });
+
+  test('none of the leaves with several values that those cases start from', () => {
+    const sums = doubles(4);
+    call('addLeaves', { ...wide, values: doubles([5, 7]), sums });
+    expect([...sums]).toEqual([0, 7, 5, 0]);
   });
 });

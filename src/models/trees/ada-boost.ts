@@ -1,5 +1,6 @@
 import { addLeaves } from '../../backend/descend.js';
 import type { Run } from '../../backend/run.js';
+import { BINS, GROUP, type Grown } from '../../backend/trees.js';
 import { sequence } from '../../core/allocate.js';
 import { count } from '../../core/errors.js';
 import { integer, real, type Settings } from '../../core/options.js';
@@ -9,10 +10,10 @@ import { pick } from '../../data/per-row.js';
 import { sumOf } from '../../data/scores.js';
 import { type Ground, withGround } from '../../trees/binning.js';
 import { type ClassTree, growClassTrees } from '../../trees/class-trees.js';
-import { packTrees, type Tree } from '../../trees/tree.js';
+import { packTrees } from '../../trees/pack.js';
+import { leafNodes, type Tree } from '../../trees/tree.js';
 import { spreadWeights } from '../../weights/class-weights.js';
 import type { Draw } from '../bagging.js';
-import { decide } from '../decision.js';
 import { defineLearner, type Trained } from '../learner.js';
 import { checkWeighting, trainWeighted, type Weighted } from '../weighting.js';
 import { limitsOf, treeOptions } from './options.js';
@@ -38,17 +39,27 @@ const LEAST_WEIGHT = 1e-200;
 /** With a draw, a tree no better than chance is replaced, up to this many times in a row. */
 const MOST_REDRAWS = 20;
 
-/** The likeliest class of each node. */
-function votesOf(shares: Float64Array, outputs: number): Float64Array {
-  if (outputs === 1) return shares.map((share) => Number(share > 0.5));
-  return new Float64Array(decide(shares, outputs));
+/** The likeliest class of each leaf, the lowest among equals, and the share of the leaf's weight that is not its own. */
+function electClasses({ leaves, sparse }: Tree): { votes: Float64Array; missed: Float64Array } {
+  if (sparse === undefined) {
+    const votes = leaves.map((share) => Number(share > 0.5));
+    return { votes, missed: votes.map((vote, leaf) => Math.abs(vote - leaves[leaf])) };
+  }
+  const { ends, slots } = sparse;
+  const [votes, missed] = [new Float64Array(ends.length), new Float64Array(ends.length)];
+  for (let leaf = 0, at = 0; leaf < ends.length; leaf++) {
+    let best = at;
+    for (; at < ends[leaf]; at++) if (leaves[at] > leaves[best]) best = at;
+    votes[leaf] = slots[best];
+    missed[leaf] = 1 - leaves[best];
+  }
+  return { votes, missed };
 }
 
-/** A tree whose leaves hold class codes, and how it does on all the rows. */
-interface Voter {
-  readonly tree: Tree;
+/** How a tree does on all the rows. */
+interface Verdict {
   /** Its guess for a row is `votes[places[row]]`. */
-  readonly votes: Float64Array;
+  readonly votes: Int32Array;
   readonly places: Int32Array;
   /** The weight of the rows that it gets wrong, and of them all. */
   readonly wrong: number;
@@ -56,13 +67,14 @@ interface Voter {
 }
 
 /** A tree that was grown on all the rows has them summed in its leaves already. */
-function judgeByLeaves(tree: Tree, { shares, totals, leaves }: ClassTree, outputs: number): Voter {
-  const votes = votesOf(shares, outputs);
-  const wrong = totals.map((total, node) => {
-    const missed = outputs === 1 ? Math.abs(votes[node] - shares[node]) : 1 - shares[node * outputs + votes[node]];
-    return total > 0 ? total * missed : 0;
-  });
-  return { tree, votes, places: leaves, wrong: sumOf(wrong), total: sumOf(totals) };
+function judgeByLeaves({ totals, grown }: ClassTree, byLeaf: Float64Array, missed: Float64Array): Verdict {
+  const votes = new Int32Array(totals.length);
+  let wrong = 0;
+  for (const [leaf, node] of leafNodes(grown).entries()) {
+    votes[node] = byLeaf[leaf];
+    wrong += totals[node] * missed[leaf];
+  }
+  return { votes, places: grown.leaves, wrong, total: sumOf(totals) };
 }
 
 /** 1 where two class codes differ. A comparison would be a branch that no processor foresees. */
@@ -70,28 +82,45 @@ function differ(a: number, b: number): number {
   return (0 - (a ^ b)) >>> 31;
 }
 
-function judgeByRows(tree: Tree, { x }: Ground, { classes, codes }: Labels, weights: Float64Array, run: Run): Voter {
-  const guesses = new Float64Array(codes.length);
-  addLeaves(run.backend, packTrees([tree], 1, 1), x, guesses);
-  const places = new Int32Array(guesses);
+/** Writes each row's guess. A stump reads one column of bins, which is far less memory than the rows' cells. */
+function guessAll(tree: Tree, { splits }: Grown, { x, binsOf }: Ground, guesses: Int32Array, run: Run): void {
+  if (tree.cuts.length === 1) {
+    const byBin = new Int32Array(BINS);
+    for (let bin = 0; bin < BINS; bin++) byBin[bin] = tree.leaves[(splits[2 + (bin >> 5)] >> bin) & 1];
+    const bins = binsOf(tree.columns[0]);
+    for (let row = 0; row < guesses.length; row++) guesses[row] = byBin[bins[row * GROUP]];
+    return;
+  }
+  const sums = new Float64Array(guesses.length);
+  addLeaves(run.backend, packTrees([tree], 1, 1), x, sums);
+  guesses.set(sums);
+}
+
+function judgeByRows(guesses: Int32Array, { classes, codes }: Labels, weights: Float64Array): Verdict {
   let wrong = 0;
   let total = 0;
   for (let row = 0; row < codes.length; row++) {
-    wrong += weights[row] * differ(places[row], codes[row]);
+    wrong += weights[row] * differ(guesses[row], codes[row]);
     total += weights[row];
   }
-  return { tree, votes: new Float64Array(sequence(classes.length)), places, wrong, total };
+  return { votes: sequence(classes.length), places: guesses, wrong, total };
 }
 
 /** Multiplies each weight by one factor where the guess is right, and by another where it is wrong. */
-function rescale({ votes, places }: Voter, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
-  const guesses = new Int32Array(votes);
+function rescale({ votes, places }: Verdict, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
   for (let row = 0; row < codes.length; row++) {
-    weights[row] = weights[row] * factors[differ(guesses[places[row]], codes[row])] + LEAST_WEIGHT;
+    weights[row] = weights[row] * factors[differ(votes[places[row]], codes[row])] + LEAST_WEIGHT;
   }
 }
 
-/** The voters, each with its say. */
+/** The weights of the drawn rows, each over its chance of being drawn. */
+function weighDrawn(drawn: Int32Array, weights: Float64Array, codes: Int32Array, chances: Float64Array): Float64Array {
+  const own = new Float64Array(drawn.length);
+  for (let at = 0; at < drawn.length; at++) own[at] = weights[drawn[at]] / chances[codes[drawn[at]]];
+  return own;
+}
+
+/** Trees whose leaves hold class codes, each with its say. */
 function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, draw?: Draw): [Tree, number][] {
   const { classes, codes, counts } = rows.labels;
   const rivals = Math.max(1, counts.filter((size) => size > 0).length - 1);
@@ -105,17 +134,19 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
   const bagOf = (drawn?: Int32Array) => ({
     rows: drawn,
     spare,
-    weights: drawn ? pick(weights, drawn).map((weight, at) => weight / chances[codes[drawn[at]]]) : weights,
+    weights: drawn ? weighDrawn(drawn, weights, codes, chances) : weights,
   });
-  const outputs = countOutputs(classes.length);
+  const guesses = draw && new Int32Array(codes.length);
   const limits = limitsOf(settings, ground.x.columns);
   const voters: [Tree, number][] = [];
   for (let attempt = 0, failures = 0; voters.length < settings.rounds; attempt++) {
     const random = run.random.fork('round', attempt);
-    const [grown] = growClassTrees(ground, rows.labels, limits, [{ ...bagOf(draw?.(random)), random }]);
-    const tree = { ...grown.tree, leaves: votesOf(grown.tree.leaves, outputs) };
-    const voter = draw ? judgeByRows(tree, ground, rows.labels, weights, run) : judgeByLeaves(tree, grown, outputs);
-    const { wrong, total } = voter;
+    const [made] = growClassTrees(ground, rows.labels, limits, [{ ...bagOf(draw?.(random)), random }]);
+    const { votes, missed } = electClasses(made.tree);
+    const tree = { ...made.tree, leaves: votes, sparse: undefined };
+    if (guesses) guessAll(tree, made.grown, ground, guesses, run);
+    const verdict = guesses ? judgeByRows(guesses, rows.labels, weights) : judgeByLeaves(made, votes, missed);
+    const { wrong, total } = verdict;
     const error = Math.max(wrong / total, LEAST_ERROR);
     const say = settings.learningRate * Math.log((rivals * (1 - error)) / error);
     if (!(say > LEAST_ERROR * settings.learningRate)) {
@@ -130,7 +161,7 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
     if (wrong === 0) break;
     const raise = Math.exp(say);
     const scale = codes.length / (total - wrong + wrong * raise);
-    rescale(voter, codes, weights, Float64Array.of(scale, scale * raise));
+    rescale(verdict, codes, weights, Float64Array.of(scale, scale * raise));
   }
   return voters;
 }
@@ -152,13 +183,11 @@ export function trainAdaBoost(
     const trees = voters.map(([voter, say]): Tree => {
       // The class voted for gains this much in logit on each of the others.
       const lead = ((say / allSay) * classes) / (classes - 1) ** 2;
-      const leaves = new Float64Array(voter.leaves.length * width);
-      for (const [leaf, code] of voter.leaves.entries()) {
-        if (width === 1) leaves[leaf] = code === 1 ? lead : -lead;
-        else leaves[leaf * width + code] = lead;
-      }
+      const leaves = voter.leaves.map((code) => (width > 1 || code === 1 ? lead : -lead));
+      const sparse =
+        width > 1 ? { ends: sequence(leaves.length + 1).subarray(1), slots: new Int32Array(voter.leaves) } : undefined;
       const gain = sumOf(voter.gains ?? []);
-      return { ...voter, leaves, gains: voter.gains?.map((part) => (say * part) / gain || 0) };
+      return { ...voter, leaves, sparse, gains: voter.gains?.map((part) => (say * part) / gain || 0) };
     });
     const sum = { link: 'logits', base: new Array(width).fill(0), width, trees } as const;
     const predictor = treesPredictor(sum, importancesOf(trees, rows.features.matrix.columns));

@@ -1,9 +1,11 @@
 import { addLeaves } from '../../backend/descend.js';
+import type { Forest } from '../../backend/forest.js';
 import { allocate } from '../../core/allocate.js';
 import { countOutputs } from '../../data/labels.js';
 import { sumOf } from '../../data/scores.js';
 import { sigmoid } from '../../losses/logistic.js';
-import { packTrees, type Tree } from '../../trees/tree.js';
+import { packTrees, unpackTrees } from '../../trees/pack.js';
+import type { Tree } from '../../trees/tree.js';
 import { softmax } from '../calibration.js';
 import type { Predictor } from '../predictor.js';
 
@@ -29,22 +31,27 @@ export function importancesOf(trees: readonly Tree[], columns: number): Float64A
   return gains.map((gain) => gain / total || 0);
 }
 
-function saveTree({ nodes, columns, cuts, missing, leaves }: Tree): object {
-  const [split, column, side] = [nodes, columns, missing].map((numbers) => Array.from(numbers));
-  const copies = cuts.map((cut) => (typeof cut === 'number' ? cut : [...cut]));
-  return { nodes: split, columns: column, cuts: copies, missing: side, leaves: Array.from(leaves) };
+/** A `TreeSum` in the form that is kept, and that moves between threads. */
+export interface PackedTrees extends Pick<TreeSum, 'link' | 'base'> {
+  readonly forest: Forest;
+  readonly importances?: Float64Array;
 }
 
 export function treesPredictor({ link, base, width, trees }: TreeSum, importances?: Float64Array): Predictor {
-  const outputs = base.length;
-  const forest = packTrees(trees, outputs, width);
+  return packedPredictor({ link, base, forest: packTrees(trees, base.length, width), importances });
+}
+
+export function packedPredictor(packed: PackedTrees): Predictor {
+  const { link, base, forest, importances } = packed;
+  const { outputs, width, roots } = forest;
   return {
+    packed,
     importances,
     score(x, backend) {
       const sums = allocate(Float64Array, x.rows * outputs, 'the scores');
       for (let at = 0; at < sums.length; ) for (let output = 0; output < outputs; output++) sums[at++] = base[output];
       addLeaves(backend, forest, x, sums);
-      if (link === 'shares') for (let at = 0; at < sums.length; at++) sums[at] /= trees.length;
+      if (link === 'shares') for (let at = 0; at < sums.length; at++) sums[at] /= roots.length;
       if (link === 'logits' && outputs > 1)
         for (let at = 0; at < sums.length; at += outputs) softmax(sums, at, outputs);
       if (link === 'identity' || outputs > 1) return sums;
@@ -64,7 +71,7 @@ export function treesPredictor({ link, base, width, trees }: TreeSum, importance
       base: [...base],
       width,
       importances: importances === undefined ? null : [...importances],
-      trees: trees.map(saveTree),
+      trees: unpackTrees(forest),
     }),
   };
 }

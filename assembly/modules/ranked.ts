@@ -1,0 +1,2 @@
+export { addRankedBlock, rankRows } from '../kernels/ranked';
+export { reserve, reset } from '../memory';
