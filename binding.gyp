@@ -41,6 +41,7 @@
       "msvs_settings": {"VCCLCompilerTool": {"ExceptionHandling": 1}},
       "sources": [
         "native/binding/arguments.cc",
+        "native/binding/image.cc",
         "native/binding/memory.cc",
         "native/binding/module.cc",
         "native/binding/rbf.cc",
@@ -57,6 +58,7 @@
         "native/kernels/filter.cc",
         "native/kernels/frame.cc",
         "native/kernels/grow.cc",
+        "native/kernels/image.cc",
         "native/kernels/rbf.cc",
         "native/kernels/search.cc",
         "native/kernels/split.cc",
@@ -68,7 +70,7 @@
       ],
       "conditions": [
         ["target_arch=='x64'", {"dependencies": ["avx2", "avx512"]}],
-        ["target_arch=='arm64'", {"sources": ["native/isa/neon.cc"]}],
+        ["target_arch=='arm64'", {"sources": ["native/isa/neon.cc", "native/isa/neon_image.cc"]}],
       ],
     },
   ],
@@ -79,7 +81,7 @@
           "target_name": "avx2",
           "type": "static_library",
           "win_delay_load_hook": "false",
-          "sources": ["native/isa/avx2.cc"],
+          "sources": ["native/isa/avx2.cc", "native/isa/avx2_image.cc"],
           "cflags_cc": ["-mavx2"],
           "xcode_settings": {"OTHER_CFLAGS": ["-mavx2"]},
           "msvs_settings": {"VCCLCompilerTool": {"AdditionalOptions": ["/arch:AVX2"]}},

@@ -1,6 +1,7 @@
 // Generic functions cannot be exported, so each gets a door whose first argument chooses floats or bytes.
 
 import * as filters from '../kernels/image/blur';
+import * as levels from '../kernels/image/levels';
 import * as noise from '../kernels/image/noise';
 import * as statistics from '../kernels/image/statistics';
 import * as tone from '../kernels/image/tone';
@@ -51,6 +52,16 @@ export function saturate(float: bool, source: usize, target: usize, cells: usize
   else tone.saturate<u8>(source, target, cells, channels, factor);
 }
 
+export function contrast(float: bool, source: usize, target: usize, cells: usize, channels: i32, factor: f64): void {
+  if (float) levels.contrast<f32>(source, target, cells, channels, factor);
+  else levels.contrast<u8>(source, target, cells, channels, factor);
+}
+
+export function stretch(float: bool, source: usize, target: usize, cells: usize, channels: i32): void {
+  if (float) levels.stretch<f32>(source, target, cells, channels);
+  else levels.stretch<u8>(source, target, cells, channels);
+}
+
 export function solarize(float: bool, source: usize, target: usize, cells: usize, level: i32): void {
   if (float) tone.solarize<f32>(source, target, cells, level);
   else tone.solarize<u8>(source, target, cells, level);
@@ -62,8 +73,8 @@ export function posterize(float: bool, source: usize, target: usize, cells: usiz
 }
 
 export function equalize(float: bool, source: usize, target: usize, cells: usize, channels: usize): void {
-  if (float) tone.equalize<f32>(source, target, cells, channels);
-  else tone.equalize<u8>(source, target, cells, channels);
+  if (float) levels.equalize<f32>(source, target, cells, channels);
+  else levels.equalize<u8>(source, target, cells, channels);
 }
 
 export function copyAlpha(float: bool, source: usize, target: usize, cells: usize): void {

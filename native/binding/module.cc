@@ -4,6 +4,7 @@
 namespace counterweight {
 
 // Each in its own file beside this one.
+void exportImage(Napi::Object exports);
 void exportMemory(Napi::Object exports);
 void exportRbf(Napi::Object exports);
 void exportSearch(Napi::Object exports);
@@ -36,6 +37,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("instructionSets", names);
   exports.Set("contract", kContract);
   exports.Set("obey", Napi::Function::New(env, obey, "obey"));
+  exportImage(exports);
   exportMemory(exports);
   exportRbf(exports);
   exportSearch(exports);

@@ -51,6 +51,15 @@ export function systemFile(path: string): string {
   }
 }
 
+/** An ordinary buffer whose bytes are not cleared, or nothing where the runtime gives none of that size. */
+export function unclearedBuffer(bytes: number): ArrayBuffer | undefined {
+  try {
+    return server()?.getBuiltinModule('node:buffer').Buffer.allocUnsafeSlow(bytes).buffer;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The processors that this process may be scheduled on. A container's quota can be lower: see cpu-quota.ts. */
 export function processors(): number {
   return globalThis.navigator?.hardwareConcurrency ?? server()?.getBuiltinModule('node:os').availableParallelism() ?? 1;

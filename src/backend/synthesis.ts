@@ -1,8 +1,16 @@
-import { allocateLike, type Matrix, type NumericArray, type NumericTypeName, typeNameOf } from '../data/matrix.js';
+import {
+  allocateLike,
+  type Matrix,
+  type NumericArray,
+  type NumericTypeName,
+  typeNameOf,
+  typeOf,
+} from '../data/matrix.js';
 import type { Origin } from '../data/origin.js';
 import { type Addon, callAddon, type Machine } from './addon.js';
 import type { Backend } from './backend.js';
 import { base64 } from './generated/synthesis.js';
+import { unclearedBuffer } from './host.js';
 import { wasmModule } from './wasm.js';
 
 type Recipe = [seeds: Int32Array, neighbors: Int32Array, steps: Float64Array];
@@ -88,6 +96,19 @@ function blendInWasm({ data, rows, columns }: Matrix, { row, neighbor, step }: O
 /** A fresh array that is about to be filled. With the addon, a large one gets huge pages, which fill far faster. */
 export function allocateOutput<Cells extends NumericArray>(backend: Backend, model: Cells, length: number): Cells {
   const output = allocateLike(model, length, 'the result');
+  backend.addon?.adviseHugePages(output);
+  return output;
+}
+
+/** Clearing less than this costs no more than avoiding it. */
+const WORTH_SPARING = 2 ** 16;
+
+/** As `allocateOutput`, but it may hold whatever the process freed. The caller must write every cell before it returns. */
+export function allocateUncleared<Cells extends NumericArray>(backend: Backend, model: Cells, length: number): Cells {
+  const bytes = length * model.BYTES_PER_ELEMENT;
+  const buffer = bytes < WORTH_SPARING ? undefined : unclearedBuffer(bytes);
+  if (buffer === undefined) return allocateOutput(backend, model, length);
+  const output = new (typeOf(model))(buffer, 0, length);
   backend.addon?.adviseHugePages(output);
   return output;
 }

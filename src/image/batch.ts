@@ -33,6 +33,12 @@ export interface Augmented<Cells extends Pixels = Pixels> extends ImageBatch<Cel
   readonly labels?: Float32Array;
 }
 
+/** A batch, or some images of a larger set. */
+export interface Source extends Augmented {
+  /** Where each image lies in `data`, `masks` and `boxes`, if they hold the whole set. */
+  readonly rows?: Int32Array;
+}
+
 const FIELDS = ['data', 'shape', 'labels', 'classes', 'masks', 'boxes'];
 
 /** Positions are float32, which still resolves 1/256 of a pixel at this distance. */
@@ -102,6 +108,12 @@ export function codesOf(labels: LabelArray, classes: unknown): Int32Array {
   return result;
 }
 
+/** Gives each image the whole share of its class, in `shares` of images × classes that are all 0. */
+export function setHardLabels(shares: Float32Array, codes: Int32Array): Float32Array {
+  for (let image = 0; image < codes.length; image++) shares[image * (shares.length / codes.length) + codes[image]] = 1;
+  return shares;
+}
+
 function setSoftLabels(shares: Float32Array, labels: ArrayLike<unknown>, at: number, classes: number): void {
   for (let i = 0; i < labels.length; i++) {
     const share = labels[i];
@@ -135,8 +147,7 @@ function readLabels(labels: unknown, classes: unknown, images: number): Float32A
       setSoftLabels(shares, row, image * total, total);
     }
   } else {
-    const codes = codesOf(labels, classes);
-    for (let image = 0; image < images; image++) shares[image * total + codes[image]] = 1;
+    setHardLabels(shares, codesOf(labels, classes));
   }
   return shares;
 }

@@ -22,7 +22,7 @@ export const blur = /* @__PURE__ */ defineOperation({
       const { kernels, float, height, width, channels } = canvas;
       const taps = gaussianTaps(draw(sigma, random));
       canvas.redraw((source, target) =>
-        kernels.blur(float, source, target, height, width, channels, canvas.put(taps), taps.length - 1),
+        kernels.blur(float, source, target, height, width, channels, canvas.workspace.put(taps), taps.length - 1),
       );
     },
 });

@@ -32,15 +32,23 @@ export function checkBoxes(boxes: unknown, images: number): void {
   }
 }
 
+/** What two rectangles have in common, if anything. */
+export function overlap(a: Rectangle, b: Rectangle): Rectangle | undefined {
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
 /** The part of each box that lies in `area`. A box with no such part is dropped. */
 export function clipBoxes(boxes: readonly Box[], area: Rectangle): Box[] {
-  return boxes.flatMap((box) => {
-    const x = Math.max(box.x, area.x);
-    const y = Math.max(box.y, area.y);
-    const width = Math.min(box.x + box.width, area.x + area.width) - x;
-    const height = Math.min(box.y + box.height, area.y + area.height) - y;
-    return width > 0 && height > 0 ? [{ ...box, x, y, width, height }] : [];
-  });
+  const clipped: Box[] = [];
+  for (const box of boxes) {
+    const part = overlap(box, area);
+    if (part !== undefined) clipped.push({ ...box, ...part });
+  }
+  return clipped;
 }
 
 /** The least box around what `cover` leaves visible of each box. A box that it hides is dropped. */

@@ -1,8 +1,8 @@
-import { BORDERS, type ImageKernels, type ImageSession, OVERRUN, SAMPLINGS } from '../backend/image.js';
+import { BORDERS, type ImageKernels, SAMPLINGS, type Workspace } from '../backend/image.js';
 import { count, fail, show } from '../core/errors.js';
 import { holdsIntegers, type NumericArray, typeOf } from '../data/matrix.js';
-import type { Augmented } from './batch.js';
-import { type Box, clipBoxes, moveBoxes, type Point, type Rectangle } from './boxes.js';
+import type { Augmented, Source } from './batch.js';
+import { type Box, clipBoxes, moveBoxes, overlap, type Point, type Rectangle } from './boxes.js';
 import { invert, type Projection, project } from './projection.js';
 
 /** A value for every channel, or one for each, in the images' own units. */
@@ -15,23 +15,33 @@ export interface Outside {
   readonly colors: readonly number[];
 }
 
-/** A smooth displacement, as the warp kernel reads it, and where it takes a point. */
+/** A field's values leave room for the matrix before them. */
+export const FIELD_START = 9;
+
+/** A smooth displacement, and where it takes a point. */
 export interface Field {
-  readonly address: number;
+  /** From `FIELD_START`, as the warp kernel reads it. */
+  readonly values: Float32Array;
   move(point: Point): Point;
 }
 
-/** The image, or its mask. A kernel reads from `at` and writes to `spare`, and then the two change places. */
+/** The image, or its mask. A kernel reads it at `at` and writes it anew elsewhere: in one of its rooms, or the result. */
 interface Plane {
   at: number;
-  spare: number;
+  readonly rooms: readonly [number, number];
+  readonly result?: number;
   readonly pixelBytes: number;
 }
 
-function swap(plane: Plane): void {
-  const written = plane.spare;
-  plane.spare = plane.at;
-  plane.at = written;
+export interface CanvasSettings {
+  /** The most pixels that it holds. */
+  readonly capacity: number;
+  /** Whether floats must run from 0 to 1. */
+  readonly unitRange: boolean;
+  /** The pixels of a finished image, where the canvas makes the result. */
+  readonly resultPixels?: number;
+  /** Whether another canvas checks the same images. */
+  readonly trusts?: boolean;
 }
 
 /** Rounding in an earlier operation may leave a float this far past black or white. */
@@ -40,12 +50,10 @@ const SLACK = 1e-3;
 /** Past this, the difference of two floats could overflow. */
 const LARGEST_FLOAT = 1e30;
 
-const MOST_PARAMETERS = 64;
-
 const BENT_PIECES = 16;
 
 /**
- * One image at a time, with its mask and boxes, held in the kernels' memory. It stays in the cache from one operation
+ * One image at a time, with its mask and boxes, held in a workspace. It stays in the cache from one operation
  * to the next. Whatever moves pixels goes through here, so that masks and boxes cannot be left behind.
  */
 export class Canvas {
@@ -58,30 +66,25 @@ export class Canvas {
   /** The value of white. */
   readonly white: number;
   private readonly planes: readonly Plane[];
-  private readonly parameters: number;
   private scratchAddress?: number;
-  private byteView = new Uint8Array();
-  private floatView = new Float32Array();
 
-  /** It holds up to `capacity` pixels of the kind in `model`. With `unitRange`, floats must run from 0 to 1. */
+  /** It holds images of the kind in `model`. */
   constructor(
-    readonly wasm: ImageSession,
+    readonly workspace: Workspace,
     private readonly model: Augmented,
-    private readonly capacity: number,
-    private readonly unitRange: boolean,
+    private readonly settings: CanvasSettings,
   ) {
-    this.kernels = wasm.exports;
+    this.kernels = workspace.kernels;
     this.channels = model.shape[3];
     this.float = !holdsIntegers(model.data);
     this.white = this.float ? 1 : 255;
     const sizes = [this.channels * model.data.BYTES_PER_ELEMENT];
     if (model.masks !== undefined) sizes.push(model.masks.BYTES_PER_ELEMENT);
-    this.planes = sizes.map((pixelBytes) => ({
-      at: this.reserve(capacity * pixelBytes),
-      spare: this.reserve(capacity * pixelBytes),
-      pixelBytes,
-    }));
-    this.parameters = this.reserve(4 * MOST_PARAMETERS);
+    this.planes = sizes.map((pixelBytes, index) => {
+      const room = () => workspace.reserve(settings.capacity * pixelBytes);
+      const rooms = [room(), room()] as const;
+      return { at: rooms[0], rooms, result: workspace.results[index], pixelBytes };
+    });
   }
 
   /** The address of the image. */
@@ -97,38 +100,18 @@ export class Canvas {
     return { x: 0, y: 0, width: this.width, height: this.height };
   }
 
-  /** All of the kernels' memory. A view is emptied when the memory grows, so keep none across a kernel's call. */
-  get bytes(): Uint8Array {
-    if (this.byteView.length === 0) this.byteView = new Uint8Array(this.wasm.exports.memory.buffer);
-    return this.byteView;
-  }
-
-  get floats(): Float32Array {
-    if (this.floatView.length === 0) this.floatView = new Float32Array(this.wasm.exports.memory.buffer);
-    return this.floatView;
-  }
-
-  /** Room that lasts until the batch is done. */
-  reserve(bytes: number): number {
-    return this.wasm.reserve(bytes + OVERRUN);
-  }
-
   /** Room for one more image, which any operation may overwrite. */
   scratch(): number {
-    this.scratchAddress ??= this.reserve(this.capacity * this.planes[0].pixelBytes);
+    this.scratchAddress ??= this.workspace.reserve(this.settings.capacity * this.planes[0].pixelBytes);
     return this.scratchAddress;
   }
 
-  /** The address of a few floats, which last until the next `put`. */
-  put(values: readonly number[]): number {
-    const { floats } = this;
-    for (let i = 0, at = this.parameters / 4; i < values.length; i++) floats[at + i] = values[i];
-    return this.parameters;
-  }
-
   /** A second canvas, for another image of this batch or of `model`. */
-  sibling(model = this.model): Canvas {
-    return new Canvas(this.wasm, model, Math.max(this.capacity, model.shape[1] * model.shape[2]), this.unitRange);
+  sibling(model?: Augmented): Canvas {
+    const [, height, width] = (model ?? this.model).shape;
+    const { capacity, unitRange } = this.settings;
+    const settings = { capacity: Math.max(capacity, height * width), unitRange, trusts: model === undefined };
+    return new Canvas(this.workspace, model ?? this.model, settings);
   }
 
   /** The address of a pixel of this color. */
@@ -151,7 +134,7 @@ export class Canvas {
     const pixel = new (typeOf(model))(values.length);
     pixel.set(values);
     const unfit = values.find((value, at) =>
-      holdsIntegers(model) ? value !== pixel[at] : this.unitRange && !(value >= 0 && value <= 1),
+      holdsIntegers(model) ? value !== pixel[at] : this.settings.unitRange && !(value >= 0 && value <= 1),
     );
     if (unfit !== undefined) {
       const reason = holdsIntegers(model)
@@ -159,26 +142,26 @@ export class Canvas {
         : 'is outside 0 to 1, the range of float images';
       fail('INVALID_OPTION', `${name} is ${unfit}, which ${reason}.`);
     }
-    return this.wasm.put(pixel);
+    return this.workspace.keep(pixel);
   }
 
-  load({ data, shape, masks, boxes }: Augmented, index: number): void {
+  load({ data, shape, masks, boxes, rows }: Source, index: number): void {
     this.height = shape[1];
     this.width = shape[2];
-    const { cells } = this;
-    const image = data.subarray(index * cells, (index + 1) * cells);
-    if (this.float) this.floats.set(image, this.at / 4);
-    else this.bytes.set(image, this.at);
-    if (masks !== undefined) this.wasm.write(this.planes[1].at, this.maskOf(masks, index));
-    this.boxes = boxes && clipBoxes(boxes[index], this.area);
-    if (this.float) this.checkFloats(index);
+    const { cells, planes, workspace } = this;
+    const row = rows === undefined ? index : rows[index];
+    const pixels = this.height * this.width;
+    planes[0].at = workspace.open(data, row * cells, cells, planes[0].rooms[0]);
+    if (masks !== undefined) planes[1].at = workspace.open(masks, row * pixels, pixels, planes[1].rooms[0]);
+    this.boxes = boxes && clipBoxes(boxes[row], this.area);
+    if (this.float && !this.settings.trusts) this.checkFloats(row);
   }
 
   private checkFloats(index: number): void {
-    const [low, high] = this.unitRange ? [-SLACK, 1 + SLACK] : [-LARGEST_FLOAT, LARGEST_FLOAT];
-    const cell = this.kernels.firstOutside(this.at, this.cells, low, high);
-    if (cell < 0) return;
-    const value = Number(this.floats[this.at / 4 + cell].toPrecision(7));
+    const [low, high] = this.settings.unitRange ? [-SLACK, 1 + SLACK] : [-LARGEST_FLOAT, LARGEST_FLOAT];
+    const found = this.workspace.findOutside(this.at, this.cells, low, high);
+    if (found === undefined) return;
+    const [cell, value] = [found[0], Number(found[1].toPrecision(7))];
     const pixel = Math.floor(cell / this.channels);
     const where = `image ${index} holds ${value} at row ${Math.floor(pixel / this.width)}, column ${pixel % this.width}`;
     const remedy =
@@ -188,35 +171,48 @@ export class Canvas {
     fail('INVALID_DATA', `${where}, but ${remedy}.`);
   }
 
-  private maskOf(masks: NumericArray, index: number): NumericArray {
-    return masks.subarray(index * this.height * this.width, (index + 1) * this.height * this.width);
-  }
-
-  /** A view of the image. */
-  view(): Uint8Array | Float32Array {
-    const { at, cells } = this;
-    return this.float ? this.floats.subarray(at / 4, at / 4 + cells) : this.bytes.subarray(at, at + cells);
-  }
-
   store({ data, masks }: Augmented, index: number): void {
-    // A clamped array would convert cell by cell.
-    if (data instanceof Uint8ClampedArray)
-      this.wasm.read(this.at, data.subarray(index * this.cells, (index + 1) * this.cells));
-    else data.set(this.view(), index * this.cells);
-    if (masks !== undefined) this.wasm.read(this.planes[1].at, this.maskOf(masks, index));
+    const { cells, planes, workspace } = this;
+    const pixels = this.height * this.width;
+    workspace.deliver(planes[0].at, 0, data, index * cells, cells);
+    if (masks !== undefined) workspace.deliver(planes[1].at, 1, masks, index * pixels, pixels);
+    workspace.next();
+  }
+
+  /** Moves a plane to a free place for so many pixels, which the caller must fill, and gives its old address. */
+  private vacate(plane: Plane, pixels = this.height * this.width): number {
+    const { at, rooms, result } = plane;
+    const fitsResult = result !== undefined && result !== at && pixels === this.settings.resultPixels;
+    plane.at = fitsResult ? result : rooms[at === rooms[0] ? 1 : 0];
+    return at;
+  }
+
+  /** The address of a plane that is about to be changed in place, and so must not be the caller's own. */
+  private writable(plane: Plane): number {
+    if (plane.at !== plane.result && !plane.rooms.includes(plane.at)) {
+      const source = this.vacate(plane);
+      this.workspace.copy(source, plane.at, this.height * this.width * plane.pixelBytes);
+    }
+    return plane.at;
+  }
+
+  /** Forgets the image, its mask and its boxes. The caller must paste over every pixel. */
+  clear(): void {
+    for (const plane of this.planes) this.vacate(plane);
+    this.boxes &&= [];
   }
 
   /** Replaces the image with what a kernel makes of it. */
   redraw(draw: (source: number, target: number) => void): void {
-    const [image] = this.planes;
-    draw(image.at, image.spare);
-    swap(image);
+    const source = this.vacate(this.planes[0]);
+    draw(source, this.at);
   }
 
   /** As `redraw`, but alpha stays as it was. */
   recolor(draw: (source: number, target: number) => void): void {
+    const source = this.at;
     this.redraw(draw);
-    if (this.channels === 4) this.kernels.copyAlpha(this.float, this.planes[0].spare, this.at, this.cells);
+    if (this.channels === 4) this.kernels.copyAlpha(this.float, source, this.at, this.cells);
   }
 
   /** Flips or turns. Rows and columns change places first, and then each may be reversed. */
@@ -227,8 +223,9 @@ export class Canvas {
     const alongY = (transpose ? 1 : this.width) * (reverseY ? -1 : 1);
     const first = (reverseX ? -alongX * (width - 1) : 0) + (reverseY ? -alongY * (height - 1) : 0);
     for (const plane of this.planes) {
-      const { at, spare, pixelBytes: size } = plane;
-      this.kernels.gather(at + first * size, alongX * size, alongY * size, spare, width * size, height, width, size);
+      const size = plane.pixelBytes;
+      const source = this.vacate(plane) + first * size;
+      this.kernels.gather(source, alongX * size, alongY * size, plane.at, width * size, height, width, size);
     }
     this.finishMove(height, width, (point) => {
       const [x, y] = transpose ? [point[1], point[0]] : point;
@@ -238,19 +235,24 @@ export class Canvas {
 
   /** Moves each point by `forward`, or by `field`, into an image of the given size. Masks take the nearest pixel. */
   warp(forward: Projection, outside: Outside, height = this.height, width = this.width, field?: Field): void {
-    const matrix = this.put(invert(forward));
-    for (const [index, { at, spare, pixelBytes }] of this.planes.entries()) {
+    const inverse = invert(forward);
+    field?.values.set(inverse);
+    const matrix = this.workspace.put(field?.values ?? inverse);
+    const displacements = field === undefined ? 0 : matrix + 4 * FIELD_START;
+    for (let index = 0; index < this.planes.length; index++) {
+      const plane = this.planes[index];
       const sampling = SAMPLINGS.indexOf(index > 0 ? 'nearest' : this.float ? 'floats' : 'bytes');
+      const source = this.vacate(plane, height * width);
       this.kernels.warp(
-        at,
+        source,
         this.height,
         this.width,
-        pixelBytes,
-        spare,
+        plane.pixelBytes,
+        plane.at,
         height,
         width,
         matrix,
-        field?.address ?? 0,
+        displacements,
         sampling,
         outside.border,
         outside.colors[index],
@@ -261,17 +263,19 @@ export class Canvas {
 
   /** Keeps only `area`, which may reach outside the image. */
   crop({ x, y, width, height }: Rectangle, outside: Outside): void {
-    const [inside] = clipBoxes([{ x, y, width, height }], this.area);
+    const inside = overlap({ x, y, width, height }, this.area);
     const isWithin = inside?.width === width && inside.height === height;
     if (!isWithin && BORDERS[outside.border] !== 'constant') {
       this.warp([1, 0, -x, 0, 1, -y, 0, 0, 1], outside, height, width);
       return;
     }
-    for (const [index, { at, spare, pixelBytes: size }] of this.planes.entries()) {
-      if (!isWithin) this.kernels.fill(outside.colors[index], spare, width * size, height, width, size);
+    for (let index = 0; index < this.planes.length; index++) {
+      const plane = this.planes[index];
+      const size = plane.pixelBytes;
+      const source = this.vacate(plane, height * width);
+      if (!isWithin) this.kernels.fill(outside.colors[index], plane.at, width * size, height, width, size);
       if (inside === undefined) continue;
-      const target = spare + ((inside.y - y) * width + inside.x - x) * size;
-      this.copy(at, inside, target, width, size);
+      this.copy(source, inside, plane.at + ((inside.y - y) * width + inside.x - x) * size, width, size);
     }
     this.finishMove(height, width, (point) => [point[0] - x, point[1] - y]);
   }
@@ -282,7 +286,6 @@ export class Canvas {
   }
 
   private finishMove(height: number, width: number, move: (point: Point) => Point, pieces?: number): void {
-    this.planes.forEach(swap);
     this.height = height;
     this.width = width;
     this.boxes &&= clipBoxes(moveBoxes(this.boxes, move, pieces), this.area);
@@ -290,8 +293,10 @@ export class Canvas {
 
   /** Copies `area` of another canvas to (x, y), with its mask and boxes. */
   paste(other: Canvas, area: Rectangle, x: number, y: number): void {
-    for (const [index, { at, pixelBytes: size }] of this.planes.entries()) {
-      other.copy(other.planes[index].at, area, at + (y * this.width + x) * size, this.width, size);
+    for (let index = 0; index < this.planes.length; index++) {
+      const size = this.planes[index].pixelBytes;
+      const target = this.writable(this.planes[index]) + (y * this.width + x) * size;
+      other.copy(other.planes[index].at, area, target, this.width, size);
     }
     const shift = (point: Point): Point => [point[0] + x - area.x, point[1] + y - area.y];
     this.boxes &&= [...this.boxes, ...moveBoxes(clipBoxes(other.boxes ?? [], area), shift)];
@@ -300,6 +305,7 @@ export class Canvas {
   /** Paints over a part of the image alone. */
   paint({ x, y, width, height }: Rectangle, color: number): void {
     const size = this.planes[0].pixelBytes;
-    this.kernels.fill(color, this.at + (y * this.width + x) * size, this.width * size, height, width, size);
+    const target = this.writable(this.planes[0]) + (y * this.width + x) * size;
+    this.kernels.fill(color, target, this.width * size, height, width, size);
   }
 }

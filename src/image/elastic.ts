@@ -1,5 +1,6 @@
 import { integer, real } from '../core/options.js';
 import type { Point } from './boxes.js';
+import { FIELD_START } from './canvas.js';
 import { defineOperation } from './operation.js';
 import { outsideOptions } from './options.js';
 
@@ -61,8 +62,8 @@ export const elastic = /* @__PURE__ */ defineOperation({
     // For each row of knots, a line of x displacements and a line of y.
     const knots = new Float64Array(2 * side * side);
     const across = splines(width, cells);
-    const address = canvas.reserve(4 * (5 * height + 2 * side * width));
-    canvas.wasm.write(address, splines(height, cells));
+    const values = new Float32Array(FIELD_START + 5 * height + 2 * side * width);
+    values.set(splines(height, cells), FIELD_START);
 
     const move = (source: Point): Point => {
       const point = [...source] as [number, number];
@@ -79,13 +80,12 @@ export const elastic = /* @__PURE__ */ defineOperation({
     };
 
     return () => {
-      const { floats } = canvas;
-      for (let line = 0, at = address / 4 + 5 * height; line < 2 * side; line++) {
+      for (let line = 0, at = FIELD_START + 5 * height; line < 2 * side; line++) {
         const reach = (strength * (line % 2 === 0 ? width : height)) / cells;
         for (let knot = 0; knot < side; knot++) knots[line * side + knot] = reach * (2 * random.uniform() - 1);
-        for (let x = 0; x < width; x++) floats[at++] = interpolate(knots, line * side, across, 5 * x);
+        for (let x = 0; x < width; x++) values[at++] = interpolate(knots, line * side, across, 5 * x);
       }
-      canvas.warp(IDENTITY, outside, height, width, { address, move });
+      canvas.warp(IDENTITY, outside, height, width, { values, move });
     };
   },
 });

@@ -2,6 +2,7 @@
  * The low frequencies of an image, by products with a table of cosines and sines. Only a band is needed, so this is
  * less work than a full FFT, and it takes any image size.
  */
+import type { WasmWorkspace } from '../backend/image-wasm.js';
 import type { Canvas } from './canvas.js';
 import type { Size } from './operation.js';
 
@@ -12,9 +13,9 @@ interface Basis {
 }
 
 /** Row 2k is the cosine of frequency k, and row 2k + 1 its sine, which for k = 0 is all zeros. */
-function basisFor(canvas: Canvas, pixels: number, waves: number): Basis {
-  const [forward, inverse] = [canvas.reserve(4 * waves * pixels), canvas.reserve(4 * waves * pixels)];
-  const { floats } = canvas;
+function basisFor(memory: WasmWorkspace, pixels: number, waves: number): Basis {
+  const [forward, inverse] = [memory.reserve(4 * waves * pixels), memory.reserve(4 * waves * pixels)];
+  const { floats } = memory;
   for (let wave = 0; wave < waves; wave++) {
     const frequency = wave >> 1;
     for (let pixel = 0; pixel < pixels; pixel++) {
@@ -37,19 +38,21 @@ function growth(real: number, imaginary: number, otherReal: number, otherImagina
  * of `style`, and keeps their phases. Yang and Soatto 2020, "FDA: Fourier Domain Adaptation for Semantic Segmentation".
  */
 export function amplitudeTransfer(
+  memory: WasmWorkspace,
   canvas: Canvas,
   [height, width]: Size,
   highest: number,
 ): (style: Canvas, strength: number) => void {
-  const { kernels, channels, float } = canvas;
+  const { kernels } = memory;
+  const { channels, float } = canvas;
   const waves = 2 * (highest + 1);
   const cells = height * width * channels;
   const pixel = 4 * channels;
-  const down = basisFor(canvas, height, waves);
-  const across = basisFor(canvas, width, waves);
-  const [image, changed] = [canvas.reserve(4 * cells), canvas.reserve(4 * cells)];
-  const [strips, turned] = [canvas.reserve(waves * width * pixel), canvas.reserve(waves * width * pixel)];
-  const [own, wanted] = [canvas.reserve(waves * waves * pixel), canvas.reserve(waves * waves * pixel)];
+  const down = basisFor(memory, height, waves);
+  const across = basisFor(memory, width, waves);
+  const [image, changed] = [memory.reserve(4 * cells), memory.reserve(4 * cells)];
+  const [strips, turned] = [memory.reserve(waves * width * pixel), memory.reserve(waves * width * pixel)];
+  const [own, wanted] = [memory.reserve(waves * waves * pixel), memory.reserve(waves * waves * pixel)];
   // Below this, an amplitude is float32's rounding, and raising it would paint noise.
   const faint = 1e-6 * height * width * canvas.white;
 
@@ -87,7 +90,7 @@ export function amplitudeTransfer(
   return (style, strength) => {
     analyze(style, wanted);
     analyze(canvas, own);
-    const { floats } = canvas;
+    const { floats } = memory;
     for (let u = 0; u < waves; u += 2) {
       for (let v = 0; v < waves; v += 2) {
         for (let channel = 0, at = (u * waves + v) * channels; channel < channels; channel++, at++) {

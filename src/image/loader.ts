@@ -1,13 +1,22 @@
 import { startRun } from '../backend/run.js';
 import type { Shard } from '../batches/batches.js';
 import { batchChoiceOptions, chooseBatches } from '../batches/choose.js';
+import { allocate } from '../core/allocate.js';
 import { fail, within } from '../core/errors.js';
 import { type Given, isPlainObject, readOptions, real, structured } from '../core/options.js';
 import { readLabels } from '../data/classes.js';
-import type { Label, LabelArray } from '../data/labels.js';
-import { type NumericArray, pickRows } from '../data/matrix.js';
+import { isLabelArray, type Label, type LabelArray } from '../data/labels.js';
 import { checkPerRow, pick } from '../data/per-row.js';
-import { type Augmented, classCount, codesOf, type ImageBatch, type Pixels, readBatch } from './batch.js';
+import {
+  type Augmented,
+  classCount,
+  codesOf,
+  type ImageBatch,
+  type Pixels,
+  readBatch,
+  type Source,
+  setHardLabels,
+} from './batch.js';
 import { checkPixels, type ImageOperation, isOperation, runOperation } from './operation.js';
 
 const options = {
@@ -49,15 +58,13 @@ function strengthsOf(counts: readonly number[], weakest: number): number[] {
   );
 }
 
-function pickImages({ data, shape, masks, boxes }: Augmented, rows: Int32Array): ImageBatch {
-  const take = <Cells extends NumericArray>(cells: Cells) =>
-    pickRows({ data: cells, rows: shape[0], columns: cells.length / shape[0] }, rows).data;
-  return {
-    data: take(data),
-    shape: [rows.length, ...shape.slice(1)],
-    ...(masks && { masks: take(masks) }),
-    ...(boxes && { boxes: pick(boxes, rows) }),
-  };
+/** Soft labels name no one class, so there is nothing to balance by. */
+function refuseSoftLabels(labels: unknown, images: number, classes: ImageBatch['classes']): void {
+  if (!isLabelArray(labels)) return;
+  const isFlatSoft = labels.length > images && labels.length === images * classCount({ classes });
+  if (!isFlatSoft && !isLabelArray(labels[0])) return;
+  const remedy = 'Give each image the class with its largest share, and mix labels with an augment such as mixup()';
+  fail('INVALID_LABELS', `labels are soft or one-hot, but balancing needs one class for each image. ${remedy}.`);
 }
 
 /**
@@ -77,6 +84,7 @@ export function imageLoader<Cells extends Pixels>(
     const all = readBatch(isPlainObject(images) ? { ...images, labels: undefined } : images);
     const { labels } = images;
     if (all.shape[0] === 0) fail('INVALID_DATA', 'there are no images.');
+    refuseSoftLabels(labels, all.shape[0], images.classes);
     checkPerRow(labels, 'labels', all.shape[0], 'data');
     const { classes = readLabels(labels, 'labels').classes } = images;
     const codes = codesOf(labels, classes);
@@ -92,7 +100,10 @@ export function imageLoader<Cells extends Pixels>(
       const { worker = 0, workers = 1 } = shard ?? {};
       const load = (rows: Int32Array, number: number) => {
         const run = startRun({ seed: batches.seed });
-        const batch = readBatch({ ...pickImages(all, rows), labels: pick(labels, rows), classes });
+        const [, ...imageShape] = all.shape;
+        const shares = allocate(Float32Array, rows.length * counts.length, 'the labels');
+        const shape: Source['shape'] = [rows.length, ...imageShape];
+        const batch = { ...all, shape, labels: setHardLabels(shares, pick(codes, rows)), classes, rows };
         const emphasis = { counts, strengths: Array.from(rows, (row) => strengths[codes[row]]) };
         return runOperation(operation, batch, { ...run, random: run.random.fork('augment', n, number) }, emphasis);
       };

@@ -24,7 +24,7 @@ export const mosaic = /* @__PURE__ */ defineOperation({
       random.shuffle(sources);
       const xs = [0, Math.round(draw(center, random) * width), width];
       const ys = [0, Math.round(draw(center, random) * height), height];
-      canvas.boxes &&= [];
+      canvas.clear();
       const shares = sources.map((source, corner) => {
         const [column, row] = [corner % 2, corner >> 1];
         const [tileHeight, tileWidth] = [ys[row + 1] - ys[row], xs[column + 1] - xs[column]];

@@ -10,10 +10,11 @@ export const gaussianNoise = /* @__PURE__ */ defineOperation({
   },
   start({ sigma }, { canvas, random }) {
     const state = new Int32Array(16);
-    const address = canvas.reserve(state.byteLength);
+    // Floats are copied bit for bit.
+    const asFloats = new Float32Array(state.buffer);
     return () => {
       for (let word = 0; word < state.length; word++) state[word] = random.bits();
-      canvas.wasm.write(address, state);
+      const address = canvas.workspace.put(asFloats);
       const { kernels, float, cells } = canvas;
       canvas.recolor((source, target) => kernels.addNoise(float, source, target, cells, address, draw(sigma, random)));
     };

@@ -1,11 +1,13 @@
-import { withImageKernels } from '../backend/image.js';
+import type { Workspace } from '../backend/image.js';
+import { paintInAddon } from '../backend/image-program.js';
+import { paintInWasm } from '../backend/image-wasm.js';
 import { checkResultSize, type Run, type RunOptions, runOptions, startRun } from '../backend/run.js';
-import { allocateOutput } from '../backend/synthesis.js';
+import { allocateUncleared } from '../backend/synthesis.js';
 import { fail, show, within } from '../core/errors.js';
 import { type Declarations, type Given, type Option, readOptions, real, type Settings } from '../core/options.js';
 import type { Random } from '../core/random.js';
 import { holdsIntegers } from '../data/matrix.js';
-import { type Augmented, checkImageSize, type ImageBatch, readBatch } from './batch.js';
+import { type Augmented, checkImageSize, type ImageBatch, readBatch, type Source } from './batch.js';
 import type { Box } from './boxes.js';
 import { Canvas } from './canvas.js';
 
@@ -26,7 +28,7 @@ export interface Context extends Emphasis {
   /** The size of the images as they reach the operation. */
   readonly size: Size;
   /** For an operation that `mixes`: the batch as it reaches the operation, and the labels to rewrite. */
-  readonly batch: Augmented;
+  readonly batch: Source;
   readonly labels?: Float32Array;
 }
 
@@ -38,6 +40,8 @@ interface Traits {
   readonly mixes?: boolean;
   /** It needs to know black and white. */
   readonly recolors?: boolean;
+  /** Its TypeScript reads what kernels wrote, which only WASM allows. */
+  readonly readsPixels?: boolean;
 }
 
 interface Stage extends Traits {
@@ -75,7 +79,7 @@ export interface OperationFactory<Declared extends Declarations> {
 }
 
 /** Takes each image through all of the stages in turn. Only the first may mix. */
-function runPass(stages: readonly Stage[], batch: Augmented, run: Run, random: Random, emphasis: Emphasis): Augmented {
+function runPass(stages: readonly Stage[], batch: Source, run: Run, random: Random, emphasis: Emphasis): Augmented {
   const [images, givenHeight, givenWidth, channels] = batch.shape;
   const sizes: Size[] = [[givenHeight, givenWidth]];
   for (const stage of stages) sizes.push(stage.resize(sizes[sizes.length - 1]));
@@ -84,23 +88,22 @@ function runPass(stages: readonly Stage[], batch: Augmented, run: Run, random: R
   const pixelBytes = channels * batch.data.BYTES_PER_ELEMENT + (batch.masks?.BYTES_PER_ELEMENT ?? 0);
   checkResultSize(run, images, pixels * pixelBytes);
   const boxes: (readonly Box[])[] = [];
+  const { rows: _, ...fields } = batch;
   const result: Augmented = {
-    ...batch,
-    data: allocateOutput(run.backend, batch.data, pixels * channels),
+    ...fields,
+    data: allocateUncleared(run.backend, batch.data, pixels * channels),
     shape: [images, height, width, channels],
     ...(batch.labels && stages[0]?.mixes && { labels: batch.labels.slice() }),
-    ...(batch.masks && { masks: allocateOutput(run.backend, batch.masks, pixels) }),
+    ...(batch.masks && { masks: allocateUncleared(run.backend, batch.masks, pixels) }),
     ...(batch.boxes && { boxes }),
   };
 
-  withImageKernels((wasm) => {
-    const capacity = Math.max(...sizes.map(([rows, columns]) => rows * columns));
-    const canvas = new Canvas(
-      wasm,
-      batch,
-      capacity,
-      stages.some((stage) => stage.recolors),
-    );
+  const paint = (workspace: Workspace) => {
+    const canvas = new Canvas(workspace, batch, {
+      capacity: Math.max(...sizes.map(([rows, columns]) => rows * columns)),
+      unitRange: stages.some((stage) => stage.recolors),
+      resultPixels: height * width,
+    });
     const steps = stages.map(({ method, probability, start }, at): Step => {
       const draws = random.fork(at, method);
       const step = start({ ...emphasis, canvas, random: draws, size: sizes[at], batch, labels: result.labels });
@@ -113,9 +116,12 @@ function runPass(stages: readonly Stage[], batch: Augmented, run: Run, random: R
       canvas.load(batch, index);
       for (const step of steps) step(index);
       canvas.store(result, index);
-      if (canvas.boxes !== undefined) boxes.push(canvas.boxes);
+      if (canvas.boxes !== undefined) boxes[index] = canvas.boxes;
     }
-  });
+  };
+  // The addon gives up at a damaged image. WASM then meets the same one, and can say what is wrong with it.
+  const isPainted = !stages.some((stage) => stage.readsPixels) && paintInAddon(run.backend, batch, result, paint);
+  if (!isPainted) paintInWasm(paint);
   return result;
 }
 
@@ -126,7 +132,7 @@ function isSameSize(a: Size, b: Size): boolean {
 /** Applies an operation to a checked batch. */
 export function runOperation(
   { stages }: Pick<ImageOperation, 'stages'>,
-  batch: Augmented,
+  batch: Source,
   run: Run,
   emphasis: Emphasis = {},
 ): Augmented {
@@ -135,20 +141,19 @@ export function runOperation(
     if (stage.mixes && at > 0) passes.push([]);
     passes[passes.length - 1].push(stage);
   }
-  return passes.reduce((input, pass, at) => runPass(pass, input, run, run.random.fork('pass', at), emphasis), batch);
+  return passes.reduce<Augmented>(
+    (input, pass, at) => runPass(pass, input, run, run.random.fork('pass', at), emphasis),
+    batch,
+  );
 }
 
 /** Refuses a damaged image now, by its number in `batch`, and not whenever it happens to be drawn. */
 export function checkPixels({ stages }: Pick<ImageOperation, 'stages'>, batch: Augmented): void {
   if (holdsIntegers(batch.data)) return;
   const [images, height, width] = batch.shape;
-  withImageKernels((wasm) => {
-    const canvas = new Canvas(
-      wasm,
-      batch,
-      height * width,
-      stages.some((stage) => stage.recolors),
-    );
+  paintInWasm((workspace) => {
+    const unitRange = stages.some((stage) => stage.recolors);
+    const canvas = new Canvas(workspace, batch, { capacity: height * width, unitRange });
     for (let index = 0; index < images; index++) canvas.load(batch, index);
   });
 }
@@ -166,7 +171,7 @@ function operationOf(method: string, stages: readonly Stage[]): ImageOperation {
 export function defineOperation<Declared extends Declarations>(
   definition: OperationDefinition<Declared>,
 ): OperationFactory<Declared> {
-  const { method, mixes, recolors } = definition;
+  const { method, mixes, recolors, readsPixels } = definition;
   const probabilityOption = real({
     about: 'The chance that an image is changed.',
     default: definition.probability ?? 1,
@@ -193,7 +198,7 @@ export function defineOperation<Declared extends Declarations>(
         return fail('INVALID_OPTION', `${change}, and a batch has one size, so probability must be 1.`);
       });
     const start = (context: Context) => within(method, () => definition.start(settings, context));
-    return operationOf(method, [{ method, probability, mixes, recolors, resize, start }]);
+    return operationOf(method, [{ method, probability, mixes, recolors, readsPixels, resize, start }]);
   };
   return Object.assign(create, { definition: { options: declared } });
 }

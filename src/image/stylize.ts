@@ -1,3 +1,4 @@
+import type { WasmWorkspace } from '../backend/image-wasm.js';
 import { count, fail, show } from '../core/errors.js';
 import { flag, real, structured } from '../core/options.js';
 import { holdsIntegers, isNumericArray } from '../data/matrix.js';
@@ -8,7 +9,7 @@ import { amplitudeTransfer } from './fourier.js';
 import { type Context, defineOperation } from './operation.js';
 import { draw, range } from './options.js';
 import { drawPartners } from './partners.js';
-import { applyLines, statisticsOf } from './tone.js';
+import { applyLines } from './tone.js';
 
 /** One image as a model takes it: floats from 0 to 1, with the shape `[1, height, width, channels]`. */
 export interface ModelImage {
@@ -20,6 +21,20 @@ export interface ModelImage {
 export type StyleModel = (content: ModelImage, style: ModelImage) => Float32Array;
 
 type Transfer = (style: Canvas, strength: number) => void;
+
+/** The stage `readsPixels`, so its canvas is in WASM. */
+const memoryOf = (canvas: Canvas) => canvas.workspace as WasmWorkspace;
+
+function statisticsOf(canvas: Canvas): { mean: number; deviation: number }[] {
+  const { channels, cells } = canvas;
+  const sums = memoryOf(canvas).measure(canvas.float, canvas.at, cells, channels);
+  const statistics = [];
+  for (let at = 0; at < sums.length; at += 4) {
+    const mean = (sums[at + 2] * channels) / cells;
+    statistics.push({ mean, deviation: Math.sqrt(Math.max(0, (sums[at + 3] * channels) / cells - mean * mean)) });
+  }
+  return statistics;
+}
 
 /** Moves each channel's mean and deviation toward the style's. A flat channel can only shift. */
 function transferColors(canvas: Canvas, style: Canvas, strength: number): void {
@@ -34,7 +49,7 @@ function transferColors(canvas: Canvas, style: Canvas, strength: number): void {
 function builtInTransfer({ canvas, size }: Context, colors: boolean, band: number): Transfer {
   const shorter = Math.min(...size);
   const highest = Math.min(Math.floor(band * shorter), Math.floor((shorter - 1) / 2));
-  const transferAmplitudes = band > 0 ? amplitudeTransfer(canvas, size, highest) : undefined;
+  const transferAmplitudes = band > 0 ? amplitudeTransfer(memoryOf(canvas), canvas, size, highest) : undefined;
   return (style, strength) => {
     if (colors) transferColors(canvas, style, strength);
     transferAmplitudes?.(style, strength);
@@ -42,11 +57,12 @@ function builtInTransfer({ canvas, size }: Context, colors: boolean, band: numbe
 }
 
 function modelTransfer({ canvas, size }: Context, model: StyleModel): Transfer {
-  const { kernels, float, white, channels } = canvas;
+  const { float, white, channels } = canvas;
+  const memory = memoryOf(canvas);
   const cells = size[0] * size[1] * channels;
-  const address = canvas.reserve(4 * cells);
+  const address = memory.reserve(4 * cells);
   const imageOn = (source: Canvas): ModelImage => ({
-    data: new Float32Array(source.view()).map((cell) => cell / white),
+    data: new Float32Array(memory.view(float, source.at, cells)).map((cell) => cell / white),
     shape: [1, ...size, channels],
   });
   return (style, strength) => {
@@ -58,10 +74,10 @@ function modelTransfer({ canvas, size }: Context, model: StyleModel): Transfer {
     // A network may overshoot a little, which is clipped. Values like 255 mean the wrong scale.
     const stray = painted.find((cell) => !(cell >= -1 && cell <= 2));
     if (stray !== undefined) fail('INVALID_OPTION', `model must return values from 0 to 1, but returned ${stray}.`);
-    const [original, { floats }] = [canvas.view(), canvas];
+    const [original, { floats }] = [memory.view(float, canvas.at, cells), memory];
     for (let at = 0; at < cells; at++)
       floats[address / 4 + at] = original[at] + strength * (painted[at] * white - original[at]);
-    canvas.recolor((_, target) => kernels.fromFloats(float, address, target, cells));
+    canvas.recolor((_, target) => memory.kernels.fromFloats(float, address, target, cells));
   };
 }
 
@@ -89,6 +105,7 @@ export const stylize = /* @__PURE__ */ defineOperation({
   method: 'stylize',
   mixes: true,
   recolors: true,
+  readsPixels: true,
   options: {
     styles: structured<ImageBatch | undefined>({
       about: 'The images to take looks from, of any one size. By default, the others of the batch.',
@@ -112,7 +129,8 @@ export const stylize = /* @__PURE__ */ defineOperation({
   },
   start({ styles, strength, colors, band, model }, context) {
     const { canvas, batch, random, size } = context;
-    const source = styles === undefined ? { data: batch.data, shape: batch.shape } : readStyles(styles, canvas);
+    const source =
+      styles === undefined ? { data: batch.data, shape: batch.shape, rows: batch.rows } : readStyles(styles, canvas);
     const partners = styles === undefined ? drawPartners(context) : undefined;
     const style = canvas.sibling(source);
     const stretch = resizer(style);

@@ -1,27 +1,6 @@
 /** Changes of color, as Pillow defines them. Each leaves alpha as it was. */
 import type { Canvas } from './canvas.js';
 
-export interface ChannelStatistics {
-  readonly least: number;
-  readonly most: number;
-  readonly mean: number;
-  readonly deviation: number;
-}
-
-export function statisticsOf(canvas: Canvas): ChannelStatistics[] {
-  const { channels, cells } = canvas;
-  const address = canvas.put([]);
-  canvas.kernels.measure(canvas.float, canvas.at, cells, channels, address);
-  const sums = canvas.wasm.view(Float64Array, address, 4 * channels);
-  const statistics: ChannelStatistics[] = [];
-  for (let at = 0; at < sums.length; at += 4) {
-    const mean = (sums[at + 2] * channels) / cells;
-    const deviation = Math.sqrt(Math.max(0, (sums[at + 3] * channels) / cells - mean * mean));
-    statistics.push({ least: sums[at], most: sums[at + 1], mean, deviation });
-  }
-  return statistics;
-}
-
 type Line = readonly [gain: number, offset: number];
 
 /** The kernel takes a gain and an offset for each of this many consecutive cells. */
@@ -35,7 +14,7 @@ export function applyLines(canvas: Canvas, lines: readonly Line[]): void {
     values[LANES + lane] = lines[lane % lines.length][1];
   }
   canvas.recolor((source, target) =>
-    canvas.kernels.scale(canvas.float, source, target, canvas.cells, canvas.put(values)),
+    canvas.kernels.scale(canvas.float, source, target, canvas.cells, canvas.workspace.put(values)),
   );
 }
 
@@ -44,9 +23,8 @@ export function adjustBrightness(canvas: Canvas, factor: number): void {
 }
 
 export function adjustContrast(canvas: Canvas, factor: number): void {
-  const [red, green = red, blue = red] = statisticsOf(canvas);
-  const gray = 0.299 * red.mean + 0.587 * green.mean + 0.114 * blue.mean;
-  applyLines(canvas, [[factor, (1 - factor) * gray]]);
+  const { kernels, float, cells, channels } = canvas;
+  canvas.recolor((source, target) => kernels.contrast(float, source, target, cells, channels, factor));
 }
 
 export function adjustSaturation(canvas: Canvas, factor: number): void {
@@ -63,7 +41,7 @@ export function adjustSharpness(canvas: Canvas, factor: number): void {
   const stride = width * size;
   canvas.recolor((source, target) => {
     const mean = canvas.scratch();
-    kernels.blur(float, source, mean, height, width, channels, canvas.put([1 / 3, 1 / 3]), 1);
+    kernels.blur(float, source, mean, height, width, channels, canvas.workspace.put([1 / 3, 1 / 3]), 1);
     kernels.mix(float, source, target, cells, mean, ((1 - factor) * 9) / 13);
     kernels.gather(source, size, (height - 1) * stride, target, (height - 1) * stride, 2, width, size);
     // The last pixel of each row and the first of the next are side by side.
@@ -87,11 +65,9 @@ export function posterizeTo(canvas: Canvas, bits: number): void {
 }
 
 export function stretchContrast(canvas: Canvas): void {
-  const lines = statisticsOf(canvas).map(({ least, most }): Line => {
-    const gain = canvas.white / (most - least);
-    return most - least > 1e-6 ? [gain, -least * gain] : [1, 0];
-  });
-  applyLines(canvas, lines);
+  canvas.recolor((source, target) =>
+    canvas.kernels.stretch(canvas.float, source, target, canvas.cells, canvas.channels),
+  );
 }
 
 export function equalizeLevels(canvas: Canvas): void {

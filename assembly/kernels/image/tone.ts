@@ -1,6 +1,5 @@
 // Changes of each cell or pixel by itself. The target is never the source.
 
-import { Span } from '../../memory';
 import { Lanes, STEP } from './lanes';
 
 class Cells {
@@ -200,60 +199,6 @@ export function posterize<T>(source: usize, target: usize, cells: usize, bits: i
     v128.store(target + at, isFloat<T>() ? f32x4.div(f32x4.convert_i32x4_s(levels), white) : levels);
     at += 16;
   } while (at < cells * sizeof<T>());
-}
-
-function levelAt<T>(cells: usize, index: usize): i32 {
-  return isFloat<T>() ? <i32>(load<f32>(cells + 4 * index) * 255 + 0.5) & 255 : <i32>load<u8>(cells + index);
-}
-
-const COUNTS = memory.data(3 * 256 * 4, 16);
-
-/** Turns a histogram into the table that flattens it, by Pillow's rule. An image too plain to flatten keeps its levels. */
-function flatten(table: Span<i32>, pixels: i32): void {
-  let highest = 255;
-  while (table[highest] === 0) highest--;
-  const step = (pixels - table[highest]) / 255;
-  for (let level = 0, below = step / 2; level < 256; level++) {
-    const count = table[level];
-    table[level] = step === 0 ? level : min(below / step, 255);
-    below += count;
-  }
-}
-
-class Levels {
-  @inline static count<T>(source: usize, index: usize, table: Span<i32>): void {
-    const level = levelAt<T>(source, index);
-    table[level] = table[level] + 1;
-  }
-
-  @inline static map<T>(source: usize, target: usize, index: usize, table: Span<i32>): void {
-    const level = table[levelAt<T>(source, index)];
-    if (isFloat<T>()) store<f32>(target + 4 * index, <f32>level / 255);
-    else store<u8>(target + index, level);
-  }
-}
-
-/** Equalizes the histogram of each color channel. Scattered counts and look-ups have no vector form. */
-export function equalize<T>(source: usize, target: usize, cells: usize, channels: usize): void {
-  const red = changetype<Span<i32>>(COUNTS);
-  const green = red.from(256);
-  const blue = red.from(512);
-  memory.fill(COUNTS, 0, 3 * 256 * 4);
-  for (let at: usize = 0; at < cells; at += channels) {
-    Levels.count<T>(source, at, red);
-    if (channels === 1) continue;
-    Levels.count<T>(source, at + 1, green);
-    Levels.count<T>(source, at + 2, blue);
-  }
-  for (let channel = 0; channel < min(<i32>channels, 3); channel++) {
-    flatten(red.from(256 * channel), <i32>(cells / channels));
-  }
-  for (let at: usize = 0; at < cells; at += channels) {
-    Levels.map<T>(source, target, at, red);
-    if (channels === 1) continue;
-    Levels.map<T>(source, target, at + 1, green);
-    Levels.map<T>(source, target, at + 2, blue);
-  }
 }
 
 /** Copies every fourth cell. */
