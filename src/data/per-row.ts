@@ -1,6 +1,6 @@
 import { count, fail, show } from '../core/errors.js';
 import { isLabelArray, rowsByClass } from './labels.js';
-import { allocateLike, isNumericArray, type NumericArray } from './matrix.js';
+import { allocateLike, holdsIntegers, isNumericArray, type NumericArray } from './matrix.js';
 
 /** An array with one entry for each row: labels, weights, groups or scores. */
 export type PerRow<Item = unknown> = readonly Item[] | NumericArray;
@@ -30,6 +30,20 @@ export function pick<Values extends PerRow>(values: Values, rows: Int32Array): V
   const picked = isNumericArray(values) ? allocateLike(values, rows.length, 'the result') : new Array(rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
   return picked as Values;
+}
+
+/** The numbers from `start` to `end` as a plain array. Spreading them takes ten times as long. */
+export function plainArray(values: ArrayLike<number>, start = 0, end = values.length): number[] {
+  const plain = new Array<number>(end - start);
+  for (let i = start; i < end; i++) plain[i - start] = values[i];
+  return plain;
+}
+
+/** Whether any entry is a finite number that is not whole, as those of a continuous label are. */
+export function holdsFractions(values: PerRow): boolean {
+  if (isNumericArray(values) && holdsIntegers(values)) return false;
+  for (let i = 0; i < values.length; i++) if (Number.isFinite(values[i]) && !Number.isInteger(values[i])) return true;
+  return false;
 }
 
 /** The numbers below `length` that pass `test`, ascending. */

@@ -5,7 +5,7 @@ import { quantileOf } from '../core/search-sorted.js';
 import { readLabels } from '../data/classes.js';
 import { isLabelArray, type LabelArray, type Labels, labelsFromCodes, rowsByClass } from '../data/labels.js';
 import { type Matrix, pickRows } from '../data/matrix.js';
-import { type PerRow, pick } from '../data/per-row.js';
+import { holdsFractions, type PerRow, pick } from '../data/per-row.js';
 import type { Scores } from '../data/scores.js';
 
 const options = {
@@ -31,7 +31,7 @@ const ROWS_PER_KEPT_CLASS = 10;
  * class is kept. Scores with a column for each class need them all.
  */
 function groupsToKeep(y: LabelArray, output: LabelArray | Scores, positive: unknown): Labels {
-  if (!y.some((label) => Number.isFinite(label) && !Number.isInteger(label))) {
+  if (!holdsFractions(y)) {
     const labels = readLabels(y);
     const columns = isLabelArray(output)
       ? isLabelArray(output[0])

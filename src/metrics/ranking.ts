@@ -4,7 +4,7 @@ import type { LabelArray } from '../data/labels.js';
 import type { Scores } from '../data/scores.js';
 import { type AveragedMetric, averageOption, combine } from './average.js';
 import { againstRest, type Binary, binaryOf, readScored, type Scored, scoreOptions } from './scored.js';
-import { type Sweep, sweepOf } from './sweep.js';
+import { eachStretch, type Sweep, sweepOf } from './sweep.js';
 
 const areaOptions = { ...scoreOptions, average: averageOption };
 
@@ -17,24 +17,39 @@ function pooled({ labels, matrix, weights }: Scored): Binary {
   return { codes, code: 1, positives: rows, scores: data, weights: spread };
 }
 
-function areaMetric(name: string, areaOf: (sweep: Sweep) => number) {
+/** An area under a curve: a mean over the positive rows, of which `over` gives one stretch's part, and a last step. */
+interface Area {
+  over(stretch: Sweep): number;
+  finish(mean: number, negatives: number): number;
+}
+
+function measure({ over, finish }: Area, binary: Binary): { area: number; positives: number } {
+  let [mean, positives, negatives] = [0, 0, 0];
+  eachStretch(binary, 'corners', (stretch) => {
+    if (stretch.positives > 0) mean = mean * (positives / stretch.positives) + over(stretch);
+    ({ positives, negatives } = stretch);
+  });
+  return { area: positives > 0 ? Math.min(finish(mean, negatives), 1) : Number.NaN, positives };
+}
+
+function areaMetric(name: string, kind: Area) {
   const metric = (y: LabelArray, scores: Scores, options?: unknown) =>
     within(name, () => {
       const settings = readOptions(areaOptions, options);
       const scored = readScored(y, scores, settings);
       const { columns } = scored.matrix;
       const { positive, average = columns > 2 && positive === undefined ? 'macro' : 'binary' } = settings;
-      if (average === 'binary') return areaOf(sweepOf(binaryOf(scored, positive), 'corners'));
+      if (average === 'binary') return measure(kind, binaryOf(scored, positive)).area;
       if (columns === 1) fail('INVALID_OPTION', `average "${average}" needs a column of scores for each class.`);
-      if (average === 'micro') return areaOf(sweepOf(pooled(scored), 'corners'));
+      if (average === 'micro') return measure(kind, pooled(scored)).area;
       const { classes } = scored.labels;
-      const sizes: number[] = [];
-      const areas = classes.map((_, code) => {
-        const sweep = sweepOf(againstRest(scored, code), 'corners');
-        sizes.push(sweep.positives);
-        return areaOf(sweep);
-      });
-      return combine(average, classes, areas, sizes);
+      const each = classes.map((_, code) => measure(kind, againstRest(scored, code)));
+      return combine(
+        average,
+        classes,
+        each.map(({ area }) => area),
+        each.map(({ positives }) => positives),
+      );
     });
   return metric as AveragedMetric<LabelArray, Scores, Given<typeof areaOptions>>;
 }
@@ -46,17 +61,23 @@ function areaMetric(name: string, areaOf: (sweep: Sweep) => number) {
  * @example
  * rocAuc(y, scores, { positive: 'fraud' });
  */
-export const rocAuc = /* @__PURE__ */ areaMetric('rocAuc', ({ tp, fp, positives, negatives }) => {
-  let area = 0;
-  for (let i = 1; i < tp.length; i++) area += (fp[i] - fp[i - 1]) * ((tp[i] + tp[i - 1]) / positives);
-  return area / (2 * negatives);
+export const rocAuc = /* @__PURE__ */ areaMetric('rocAuc', {
+  over({ tp, fp, positives }) {
+    let area = 0;
+    for (let i = 1; i < tp.length; i++) area += (fp[i] - fp[i - 1]) * ((tp[i] + tp[i - 1]) / positives);
+    return area;
+  },
+  finish: (mean, negatives) => mean / (2 * negatives),
 });
 
 /** The mean of the precision at each positive row: the area under the precision-recall curve, without interpolation. */
-export const averagePrecision = /* @__PURE__ */ areaMetric('averagePrecision', ({ tp, fp, positives }) => {
-  let area = 0;
-  for (let i = 1; i < tp.length; i++) area += (tp[i] - tp[i - 1]) * (tp[i] / (tp[i] + fp[i]));
-  return area / positives;
+export const averagePrecision = /* @__PURE__ */ areaMetric('averagePrecision', {
+  over({ tp, fp, positives }) {
+    let area = 0;
+    for (let i = 1; i < tp.length; i++) area += (tp[i] - tp[i - 1]) * (tp[i] / (tp[i] + fp[i]));
+    return area / positives;
+  },
+  finish: (mean) => mean,
 });
 
 const topOptions = {
