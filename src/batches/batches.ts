@@ -2,10 +2,10 @@ import { count, fail, show, within } from '../core/errors.js';
 import { type Declarations, flag, type Given, integer, readOptions, type Settings } from '../core/options.js';
 import { freshSeed, Random, seedOption } from '../core/random.js';
 import { readLabels } from '../data/classes.js';
-import { type Label, type LabelArray, type Labels, rowsByClass } from '../data/labels.js';
+import { type Label, type LabelArray, type Labels, orderByClass } from '../data/labels.js';
 import { Decks } from './decks.js';
 
-/** The most rows in a batch, or in an epoch that is laid out whole. They take 1 GB. */
+/** The most rows in a batch, or in an epoch that is laid out whole. One copy takes 1 GB. */
 export const MOST_ROWS = 250_000_000;
 
 export const batchOptions = {
@@ -79,7 +79,8 @@ export function defineBatches<Own extends Declarations>(
     const { batchSize, dropLast, seed = freshSeed() } = settings as Settings<typeof batchOptions>;
     const labels = readLabels(y);
     const { length, begin } = scheduleOf(labels, settings);
-    const members = rowsByClass(labels);
+    const { classes, counts } = labels;
+    const members = orderByClass(labels);
 
     const epoch = (n: number, shard?: Shard): Epoch => {
       if (!Number.isSafeInteger(n) || n < 0) {
@@ -95,7 +96,7 @@ export function defineBatches<Own extends Declarations>(
         length: Math.floor((total - worker + workers - 1) / workers),
         *[Symbol.iterator]() {
           const random = Random.from(seed).fork(method, n);
-          const fill = begin(new Decks(members, random.fork('rows')), random);
+          const fill = begin(new Decks(members.slice(), counts, random.fork('rows')), random);
           for (let index = 0; index < total; index++) {
             const batch = new Int32Array(Math.min(batchSize, length - index * batchSize));
             fill(batch);
@@ -104,7 +105,6 @@ export function defineBatches<Own extends Declarations>(
         },
       };
     };
-    const { classes } = labels;
     return { seed, batchSize, classes, rows: y.length, epoch: (n, shard) => within(method, () => epoch(n, shard)) };
   };
   return (y, options) => within(method, () => prepare(y, options));

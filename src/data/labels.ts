@@ -122,13 +122,39 @@ export function decodeLabels(classes: readonly Label[], codes: Int32Array, model
   return plain;
 }
 
-/** Each class's row numbers, ascending. */
-export function rowsByClass({ codes, counts }: Pick<Labels, 'codes' | 'counts'>): Int32Array[] {
+/** The row numbers, class after class, and ascending within each. */
+export function orderByClass({ codes, counts }: Pick<Labels, 'codes' | 'counts'>): Int32Array {
   const rows = new Int32Array(codes.length);
   const next = new Int32Array(counts.length);
   for (let code = 1; code < counts.length; code++) next[code] = next[code - 1] + counts[code - 1];
-  for (let row = 0; row < codes.length; row++) rows[next[codes[row]]++] = row;
-  return Array.from(counts, (size, code) => rows.subarray(next[code] - size, next[code]));
+  let row = 0;
+  // Four at a time, for the reason in core/buckets.ts.
+  for (; row < codes.length - 3; row += 4) {
+    const a = codes[row];
+    const b = codes[row + 1];
+    const c = codes[row + 2];
+    const d = codes[row + 3];
+    const toA = next[a]++;
+    const toB = next[b]++;
+    const toC = next[c]++;
+    const toD = next[d]++;
+    rows[toA] = row;
+    rows[toB] = row + 1;
+    rows[toC] = row + 2;
+    rows[toD] = row + 3;
+  }
+  for (; row < codes.length; row++) rows[next[codes[row]]++] = row;
+  return rows;
+}
+
+/** Each class's row numbers, ascending. */
+export function rowsByClass(labels: Pick<Labels, 'codes' | 'counts'>): Int32Array[] {
+  const rows = orderByClass(labels);
+  let end = 0;
+  return Array.from(labels.counts, (size) => {
+    end += size;
+    return rows.subarray(end - size, end);
+  });
 }
 
 /** The classes as a message lists them. */

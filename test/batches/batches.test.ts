@@ -148,3 +148,31 @@ test('a class whose share of a short epoch is under one row still gets it on ave
   const rows = Array.from({ length: 2000 }, (_, n) => listOf(batches.epoch(n))).flat(2);
   expect(Math.abs(rows.filter((row) => row === 0).length - 200)).toBeLessThan(45);
 });
+
+describe('past the size that is shuffled in one piece', () => {
+  const y = Int32Array.from({ length: 600_000 }, (_, row) => Number(row >= 530_000) + Number(row >= 599_300));
+  const rowsOf = (batches) => listOf(batches.epoch(0)).flat();
+  const spreadsOf = (rows) => {
+    const times = timesSeen(rows, y.length);
+    return [0, 1, 2].map((label) => new Set(times.filter((_, row) => y[row] === label)).size - 1);
+  };
+
+  test('a plain shuffle holds each row once, with no trace of their order', () => {
+    const rows = rowsOf(weightedBatches(y, { batchSize: 1000, temperature: 1, seed: 1 }));
+    expect(rows).toHaveLength(y.length);
+    expect(spreadsOf(rows)).toEqual([0, 0, 0]);
+    const rises = rows.filter((row, at) => row > rows[at - 1]).length;
+    expect(rises / rows.length).toBeCloseTo(0.5, 2);
+    const rareByTenth = timesSeen(
+      rows.flatMap((row, at) => (y[row] > 0 ? [Math.floor(at / 60_000)] : [])),
+      10,
+    );
+    expect(spread(rareByTenth)).toBeLessThan(500);
+  });
+
+  test('balanced batches use each class’s rows evenly, and repeat none within a batch', () => {
+    const batches = classBalancedBatches(y, { batchSize: 900, batchesPerEpoch: 300, seed: 1 });
+    expect(spreadsOf(rowsOf(batches))).toEqual([1, 1, 1]);
+    expect(listOf(batches.epoch(0)).every((batch) => new Set(batch).size === 900)).toBe(true);
+  });
+});
