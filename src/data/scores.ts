@@ -4,7 +4,7 @@ import { positiveCode } from './classes.js';
 import { checkMatrix } from './flat.js';
 import { isLabelArray, type Label } from './labels.js';
 import { allocateMatrix, asFloat64, type Matrix } from './matrix.js';
-import { checkWeights, type PerRow } from './per-row.js';
+import { checkWeights, type PerRow, plainArray } from './per-row.js';
 
 /** Numbers for each row and class: an array of rows, or a `Matrix`. */
 export type ClassScores = readonly PerRow<number>[] | Matrix;
@@ -125,7 +125,7 @@ export function columnOf({ data, rows, columns }: Matrix<Float64Array>, column: 
 }
 
 export function rowsOf({ data, rows, columns }: Matrix): number[][] {
-  return Array.from({ length: rows }, (_, row) => Array.from(data.subarray(row * columns, (row + 1) * columns)));
+  return Array.from({ length: rows }, (_, row) => plainArray(data, row * columns, (row + 1) * columns));
 }
 
 /** A result with a number for each of the `Given` scores, in their form. */

@@ -5,7 +5,7 @@ import { flag, type Given, real } from '../core/options.js';
 import { type Data, readObservations } from '../data/dataset.js';
 import type { Input } from '../data/features.js';
 import { encodeLabels, type LabelArray, labelsFromCodes } from '../data/labels.js';
-import { pick } from '../data/per-row.js';
+import { holdsFractions, pick, plainArray } from '../data/per-row.js';
 import { buildRows, type Resampled } from '../samplers/output.js';
 import { holdOutShare } from '../splits/parts.js';
 import { timeOrderedFold } from '../splits/time.js';
@@ -49,7 +49,7 @@ export function split<X extends Input, Y extends LabelArray | string>(
     refuseResampled(data);
     const observations = readObservations(withoutTime(data, settings), cellScreen(run.backend));
     const { y, groups, labelColumn } = observations;
-    const stratify = settings.stratify ?? !y.some((label) => typeof label === 'number' && Math.abs(label % 1) > 0);
+    const stratify = settings.stratify ?? !holdsFractions(y);
     const labels = stratify ? encodeLabels(y, labelColumn) : labelsFromCodes([0], new Int32Array(y.length));
     const times = timesOf(data, settings, y.length);
     const fold =
@@ -63,6 +63,12 @@ export function split<X extends Input, Y extends LabelArray | string>(
       const { origin, ...part } = buildRows(observations, { keep: fold[name] }, run);
       return part as SplitPart<X, Y>;
     });
-    return { train, test, rows: { train: [...fold.train], test: [...fold.test] }, seed: run.seed, notes: run.notes };
+    return {
+      train,
+      test,
+      rows: { train: plainArray(fold.train), test: plainArray(fold.test) },
+      seed: run.seed,
+      notes: run.notes,
+    };
   });
 }
