@@ -24,3 +24,8 @@ def linear(data):
 
 def logistic(data):
     return fitting(data, LogisticRegression())
+
+
+def logistic_scoring(data):
+    model = logistic(data)()
+    return lambda: model.predict_proba(data.x)
