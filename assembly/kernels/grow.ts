@@ -2,10 +2,11 @@
 
 import { mark, release, reserve, Span } from '../memory';
 import { BINS, GROUP, MISSING_BIN } from './bins';
-import { NO_GAIN, SPLIT_BYTES, Split, Splitter, Sums } from './split';
+import { FEW_OUTPUTS, NO_GAIN, SPLIT_BYTES, Split, Splitter, Sums } from './split';
 
 const DENSE_ROWS = 512;
 const MARKED_ROWS = 128;
+const LISTED_ROWS = 32;
 const SPLIT_WORDS = 10;
 const NONE = changetype<Sums>(0);
 
@@ -203,6 +204,10 @@ class Grower {
     const rows = this.order.from(leaf.begin);
     const bins = this.binsOf(column);
     const codes = this.codes;
+    if (outputs > FEW_OUTPUTS && size < LISTED_ROWS * outputs) {
+      splitter.findByRows(rows, sums, codes, size, bins, this.categorical[column] !== 0, split);
+      return;
+    }
     const histogram = this.oneColumn;
     if (size >= MARKED_ROWS * outputs) {
       for (let at = 0; at < size; at++) {
@@ -251,6 +256,8 @@ class Grower {
     if (this.maySplit(leaf)) {
       const shuffled = this.shuffled;
       const sums = leaf.histograms === NONE ? this.gather(leaf) : NONE;
+      if (this.splitter.outputs > FEW_OUTPUTS)
+        this.splitter.enter(this.order.from(leaf.begin), sums, this.codes, leaf.size);
       for (let tried = 0; tried < this.columns && (tried < this.tries || best.gain === least); tried++) {
         this.random = this.random * 1664525 + 1013904223;
         const drawn = tried + <i32>((<u64>this.random * <u64>(this.columns - tried)) >> 32);
@@ -369,7 +376,7 @@ export function growTree(
 ): i32 {
   const marked = mark();
   const grower = changetype<Grower>(reserve(offsetof<Grower>()));
-  const splitter = Splitter.create(outputs);
+  const splitter = Splitter.create(outputs, count);
   grower.bins = bins;
   grower.categorical = categorical;
   grower.columns = columns;

@@ -1,12 +1,27 @@
 // See native/kernels/split.h. Sums are two lanes of 64 bits: the gradient, then the mass.
 
 import { reserve, Span } from '../memory';
-import { BINS, MISSING_BIN } from './bins';
+import { BINS, GROUP, MISSING_BIN } from './bins';
 
 export const NO_GAIN: f64 = -1e300;
 export const SPLIT_BYTES = 48;
 
+export const FEW_OUTPUTS = 16;
+
 const FEW_CATEGORIES = 4;
+
+// A search is compiled once for each layout of its sums. Only a type can say which, so each has a type of its own.
+type OneOutput = bool;
+type ByOutput = i32;
+type ByRows = f64;
+
+function isByOutput<Layout>(): bool {
+  return sizeof<Layout>() === sizeof<ByOutput>();
+}
+
+function isByRows<Layout>(): bool {
+  return sizeof<Layout>() === sizeof<ByRows>();
+}
 
 /** A run of sums. */
 @unmanaged
@@ -92,8 +107,21 @@ export class Splitter {
   private total: Sums;
   private rest: Sums;
   private left: Span<i64>;
+  private ordered: Span<i32>;
+  private orderedLength: i32;
+  private weights: Span<i64>;
+  private squares: f64;
+  /** For findByRows. An entry is a row's gradient and then its code. */
+  private entries: Sums;
+  private size: i32;
+  private byBin: Sums;
+  private starts: Span<i32>;
+  private restBins: Span<u8>;
+  private restLength: i32;
+  private leftSquares: Span<f64>;
+  private rightSquares: Span<f64>;
 
-  static create(outputs: i32): Splitter {
+  static create(outputs: i32, rows: i32): Splitter {
     const splitter = changetype<Splitter>(reserve(offsetof<Splitter>()));
     splitter.outputs = outputs;
     splitter.bins = Span.of<u8>(BINS);
@@ -102,7 +130,74 @@ export class Splitter {
     splitter.total = Sums.of(outputs);
     splitter.rest = Sums.of(outputs);
     splitter.left = Span.of<i64>(outputs);
+    splitter.ordered = Span.of<i32>(outputs);
+    splitter.orderedLength = outputs;
+    for (let output = 0; output < outputs; output++) splitter.ordered[output] = output;
+    splitter.weights = Span.of<i64>(FEW_OUTPUTS + 1);
+    splitter.entries = Sums.of(outputs > FEW_OUTPUTS ? rows : 0);
+    splitter.byBin = Sums.of(BINS);
+    splitter.starts = Span.of<i32>(BINS + 1);
+    splitter.restBins = Span.of<u8>(BINS);
+    splitter.leftSquares = Span.of<f64>(BINS);
+    splitter.rightSquares = Span.of<f64>(BINS);
     return splitter;
+  }
+
+  enter(rows: Span<i32>, sums: Sums, codes: Span<i32>, size: i32): void {
+    const left = this.left;
+    const weights = this.weights;
+    const ordered = this.ordered;
+    memory.fill(left.address(0), 0, (<usize>this.outputs) << 3);
+    for (let at = 0; at < size; at++) left[codes[rows[at]]] += sums.gradient(at);
+    let length = 0;
+    let squares: f64 = 0;
+    for (let at = 0; at < size; at++) {
+      const code = codes[rows[at]];
+      const weight = left[code];
+      if (weight === 0) continue;
+      left[code] = 0;
+      squares += <f64>weight * <f64>weight;
+      let place = length;
+      for (; place > 0 && weights[place - 1] < weight; place--) {
+        weights[place] = weights[place - 1];
+        ordered[place] = ordered[place - 1];
+      }
+      weights[place] = weight;
+      ordered[place] = code;
+      length = min(length + 1, FEW_OUTPUTS);
+    }
+    this.orderedLength = length;
+    this.squares = squares;
+  }
+
+  @inline private addBin(bin: i32, squares: f64): f64 {
+    const entries = this.entries;
+    const left = this.left;
+    for (let at = this.starts[bin], end = this.starts[bin + 1]; at < end; at++) {
+      const gradient = entries.gradient(at);
+      const code = <i32>entries.mass(at);
+      squares += <f64>gradient * <f64>((left[code] << 1) + gradient);
+      left[code] += gradient;
+    }
+    return squares;
+  }
+
+  private sumSquares(order: Span<u8>, length: i32, restLeft: bool): void {
+    for (let side = 0; side < 2; side++) {
+      let squares: f64 = 0;
+      if (restLeft === (side === 0)) {
+        for (let at = 0; at < this.restLength; at++) squares = this.addBin(this.restBins[at], squares);
+      }
+      for (let at = 0; side === 0 && at < length; at++) {
+        squares = this.addBin(order[at], squares);
+        this.leftSquares[at] = squares;
+      }
+      for (let at = length - 1; side === 1 && at >= 0; at--) {
+        this.rightSquares[at] = squares;
+        squares = this.addBin(order[at], squares);
+      }
+      for (let at = 0, left = this.left, entries = this.entries; at < this.size; at++) left[<i32>entries.mass(at)] = 0;
+    }
   }
 
   listOccupied(histogram: Sums): void {
@@ -117,7 +212,47 @@ export class Splitter {
   }
 
   find(histogram: Sums, categorical: bool, best: Split): void {
-    const outputs = this.outputs;
+    if (this.outputs === 1) this.search<OneOutput>(histogram, categorical, best);
+    else this.search<ByOutput>(histogram, categorical, best);
+  }
+
+  findByRows(
+    rows: Span<i32>,
+    sums: Sums,
+    codes: Span<i32>,
+    size: i32,
+    bins: Span<u8>,
+    categorical: bool,
+    best: Split,
+  ): void {
+    const histogram = this.byBin;
+    const starts = this.starts;
+    const countMask = ((<i64>1) << this.countBits) - 1;
+    histogram.clear(BINS);
+    for (let at = 0; at < size; at++) histogram.add(bins[rows[at] * GROUP], sums.at(at));
+    let length = 0;
+    for (let bin = 0, end = 0; bin < BINS; bin++) {
+      this.bins[length] = <u8>bin;
+      length += <i32>(histogram.mass(bin) !== 0) & <i32>(bin !== MISSING_BIN);
+      end += <i32>(histogram.mass(bin) & countMask);
+      starts[bin] = end;
+    }
+    starts[BINS] = size;
+    for (let at = 0; at < size; at++) {
+      const bin = <i32>bins[rows[at] * GROUP];
+      const place = starts[bin] - 1;
+      starts[bin] = place;
+      this.entries.put(place, i64x2.replace_lane(sums.at(at), 1, codes[rows[at]]));
+    }
+    this.length = length;
+    this.size = size;
+    this.search<ByRows>(histogram, categorical, best);
+  }
+
+  private search<Layout>(histogram: Sums, categorical: bool, best: Split): void {
+    const outputs = isByOutput<Layout>() ? this.outputs : 1;
+    this.restBins[0] = <u8>MISSING_BIN;
+    this.restLength = 1;
     const bins = this.bins;
     const length = this.length;
     for (let output = 0; output < outputs; output++) {
@@ -127,19 +262,18 @@ export class Splitter {
       this.total.put(output, total);
     }
     best.gain = NO_GAIN;
-    if (categorical) this.findSubset(histogram, best);
-    else if (outputs === 1) this.scan<bool>(histogram, bins, length, false, this.l2, best);
-    else this.scan<i32>(histogram, bins, length, false, this.l2, best);
+    if (categorical) this.findSubset<Layout>(histogram, best);
+    else this.scan<Layout>(histogram, bins, length, false, this.l2, best);
     if (best.gain === NO_GAIN) return;
-    let squares: f64 = 0;
-    for (let output = 0; output < outputs; output++) {
+    let squares: f64 = isByRows<Layout>() ? this.squares : 0;
+    for (let output = 0; !isByRows<Layout>() && output < outputs; output++) {
       squares += <f64>this.total.gradient(output) * <f64>this.total.gradient(output);
     }
     best.gain -= squares / (<f64>(this.total.totalMass(outputs) >> this.countBits) + this.l2);
   }
 
-  private findSubset(histogram: Sums, best: Split): void {
-    const outputs = this.outputs;
+  private findSubset<Layout>(histogram: Sums, best: Split): void {
+    const outputs = isByOutput<Layout>() ? this.outputs : 1;
     const order = this.order;
     const means = this.means;
     const smoothed = this.length > FEW_CATEGORIES;
@@ -148,15 +282,26 @@ export class Splitter {
     for (let at = 0; at < this.length; at++) {
       const sums = histogram.from(<i32>this.bins[at] * outputs);
       const rows = <f64>(sums.totalMass(outputs) & (((<i64>1) << this.countBits) - 1));
-      if (!smoothed || rows >= this.smoothing) order[length++] = this.bins[at];
-      else for (let output = 0; output < outputs; output++) this.rest.add(output, sums.at(output));
+      if (!smoothed || rows >= this.smoothing) {
+        order[length++] = this.bins[at];
+      } else {
+        for (let output = 0; output < outputs; output++) this.rest.add(output, sums.at(output));
+        this.restBins[this.restLength++] = this.bins[at];
+      }
     }
-    for (let output = 0; output < outputs; output++) {
-      if (this.total.mass(output) === 0) continue;
+    for (let turn = 0; turn < this.orderedLength; turn++) {
+      const output = this.ordered[turn];
+      if (!isByRows<Layout>() && this.total.mass(output) === 0) continue;
       for (let at = 0; at < length; at++) {
         const bin = order[at];
         const sums = histogram.from(<i32>bin * outputs);
-        const mean = <f64>sums.gradient(output) / (<f64>(sums.totalMass(outputs) >> this.countBits) + shrink);
+        let gradient: i64 = isByRows<Layout>() ? 0 : sums.gradient(output);
+        if (isByRows<Layout>()) {
+          for (let entry = this.starts[bin], end = this.starts[<i32>bin + 1]; entry < end; entry++) {
+            gradient += select<i64>(this.entries.gradient(entry), 0, <i32>this.entries.mass(entry) === output);
+          }
+        }
+        const mean = <f64>gradient / (<f64>(sums.totalMass(outputs) >> this.countBits) + shrink);
         let place = at;
         for (; place > 0 && means[place - 1] > mean; place--) {
           means[place] = means[place - 1];
@@ -165,13 +310,12 @@ export class Splitter {
         means[place] = mean;
         order[place] = bin;
       }
-      this.scan<i32>(histogram, order, length, true, this.l2 + shrink, best);
+      this.scan<Layout>(histogram, order, length, true, this.l2 + shrink, best);
     }
   }
 
-  /** With `bool` for `Outputs`, it is compiled for a single output. */
-  private scan<Outputs>(histogram: Sums, order: Span<u8>, length: i32, categorical: bool, l2: f64, best: Split): void {
-    const outputs = isBoolean<Outputs>() ? 1 : this.outputs;
+  private scan<Layout>(histogram: Sums, order: Span<u8>, length: i32, categorical: bool, l2: f64, best: Split): void {
+    const outputs = isByOutput<Layout>() ? this.outputs : 1;
     const countBits = this.countBits;
     const countMask = ((<i64>1) << countBits) - 1;
     const leastRows = this.leastRows;
@@ -181,7 +325,8 @@ export class Splitter {
     const totalMass = total.totalMass(outputs);
     const restMass = this.rest.totalMass(outputs);
     for (let restLeft: i64 = 0; restLeft <= <i64>(restMass !== 0); restLeft++) {
-      for (let output = 0; output < outputs; output++) left[output] = restLeft * this.rest.gradient(output);
+      if (isByRows<Layout>()) this.sumSquares(order, length, restLeft !== 0);
+      else for (let output = 0; output < outputs; output++) left[output] = restLeft * this.rest.gradient(output);
       let single = left[0];
       let leftMass = restLeft * restMass;
       let chosenMass: i64 = 0;
@@ -191,7 +336,11 @@ export class Splitter {
         const sums = histogram.from(<i32>order[at] * outputs);
         let leftSquares: f64 = 0;
         let rightSquares: f64 = 0;
-        if (isBoolean<Outputs>()) {
+        if (isByRows<Layout>()) {
+          leftMass += sums.mass(0);
+          leftSquares = this.leftSquares[at];
+          rightSquares = this.rightSquares[at];
+        } else if (!isByOutput<Layout>()) {
           leftMass += sums.mass(0);
           single += sums.gradient(0);
           const rightGradient = <f64>(total.gradient(0) - single);

@@ -21,6 +21,9 @@ constexpr size_t kDenseRows = 512;
 // Below this many rows for each output, marking bins costs less than looking through them all.
 constexpr size_t kMarkedRows = 128;
 
+// Below this many rows for each of many outputs, going through the rows costs less than a histogram of each output.
+constexpr size_t kListedRows = 32;
+
 // The power of two that brings `sum` just under 2^bits.
 double scaleFor(double sum, int bits) {
   int exponent = -900;
@@ -190,6 +193,9 @@ class Grower {
     const size_t size = leaf.size();
     const int32_t* rows = order_.data() + leaf.begin;
     const uint8_t* bins = binsOf(column);
+    if (outputs > kFewOutputs && size < kListedRows * outputs) {
+      return splitter_.findByRows({rows, sums, job_.codes, size}, bins, binned_.categorical[column] != 0);
+    }
     Sums* histogram = oneColumn_.data();
     const auto add = [&](size_t at) {
       const size_t bin = bins[rows[at] * kGroup];
@@ -236,6 +242,7 @@ class Grower {
   void consider(Leaf& leaf, const Split* found) {
     if (!maySplit(leaf)) return close(leaf);
     const Sums* sums = leaf.histograms == nullptr ? gather(leaf) : nullptr;
+    if (growth_.outputs > kFewOutputs) splitter_.enter({&order_[leaf.begin], sums, job_.codes, leaf.size()});
     const double least = job_.codes == nullptr ? 0 : kNoGain;
     leaf.split.gain = least;
     for (size_t tried = 0; tried < columns_.size() && (tried < growth_.tries || leaf.split.gain == least); tried++) {

@@ -29,7 +29,9 @@ function problem(rows, outputs, seed) {
     ([a, b, c, , e]) => a + (Number.isNaN(b) ? 2 : b * e) + (c === 1 || c === 4 ? 1 : 0) + normal(),
   );
   const hessians = Float64Array.from(signal, () => 0.1 + uniform());
-  const codes = Int32Array.from(signal, (value) => Math.max(0, Math.min(2, Math.floor(value))));
+  const codes = Int32Array.from(signal, (value) =>
+    Math.max(0, Math.min(outputs - 1, Math.floor((value * outputs) / 3))),
+  );
   return {
     cells,
     x: { data: Float64Array.from(cells.flat()), rows, columns: 5 },
@@ -59,6 +61,8 @@ describe.each([
   ['to a depth, with penalties', 1100, { ...plain, maxDepth: 3, l2: 5, minLeafHessian: 30 }],
   ['in full', 60, plain],
   ['for three classes', 500, { ...plain, outputs: 3, maxDepth: 3 }],
+  ['for many classes', 700, { ...plain, outputs: 20, maxDepth: 4 }],
+  ['for many classes of few rows', 60, { ...plain, outputs: 17, maxDepth: 4, minLeafRows: 3 }],
 ])('a tree grown %s', (_, rows, growth) => {
   const given = problem(rows, growth.outputs, rows);
   const { bins, job } = given;
