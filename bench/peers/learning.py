@@ -30,10 +30,10 @@ MODELS = {
 }
 
 
-def fit(data, model):
-    return lambda: MODELS[model]().fit(data.x, data.y)
+def fit(data, model, **options):
+    return lambda: MODELS[model]().set_params(**options).fit(data.x, data.y)
 
 
-def score(data, model):
-    fitted = MODELS[model]().fit(data.x, data.y)
+def score(data, model, **options):
+    fitted = fit(data, model, **options)()
     return lambda: fitted.predict_proba(data.x)
