@@ -78,6 +78,7 @@ export type { LabelMetricOptions } from './metrics/tally.js';
 export { bestThreshold, type Threshold, type ThresholdOptions } from './metrics/threshold.js';
 // Models
 export type { Column } from './models/columns.js';
+export type { TrainingData } from './models/cost-vectors.js';
 export { type CustomLearner, customLearner, type EncodedData } from './models/custom.js';
 export type { Decision } from './models/decision.js';
 export type { Description } from './models/description.js';

@@ -5,6 +5,7 @@ import { type CellScreen, isBlank } from './cells.js';
 import { type ColumnName, findColumn, type Roles } from './columns.js';
 import { asTable, type Features, type Input, readFeatures, subsetFeatures, type Table } from './features.js';
 import { encodeLabels, isLabelArray, type Label, type LabelArray, type Labels, labelsFromCodes } from './labels.js';
+import { gatherRows, type Matrix } from './matrix.js';
 import { checkPerRow, checkWeights, type PerRow, pick } from './per-row.js';
 
 /** Labeled rows, as a caller gives them. In a table, `y`, `weights` and `groups` may each name a column. */
@@ -37,6 +38,8 @@ export interface Observations {
 export interface Dataset extends Observations {
   readonly labels: Labels;
   readonly y: LabelArray;
+  /** For a learner: what each prediction for a row would cost beyond the right one, in the order of the classes. */
+  readonly costs?: Matrix<Float64Array>;
 }
 
 export const DATA_FIELDS = ['x', 'y', 'weights', 'groups', 'categorical', 'ignore'];
@@ -47,6 +50,13 @@ const RESULT_FIELDS = ['origin', 'report'];
 export function checkFields(data: unknown): asserts data is Record<string, unknown> {
   if (!isPlainObject(data)) fail('INVALID_DATA', `the data must be an object, { x, y }, but got ${show(data)}.`);
   checkFieldNames(data, 'the data', DATA_FIELDS, RESULT_FIELDS);
+}
+
+/** Parts a learner's `costs` from the fields that all data has. */
+export function takeCosts(data: unknown): [rest: unknown, costs: unknown] {
+  if (!isPlainObject(data) || !('costs' in data)) return [data, undefined];
+  const { costs, ...own } = data;
+  return [{ ...own, ...Object.fromEntries(DATA_FIELDS.map((field) => [field, data[field]])) }, costs];
 }
 
 function readColumnNames(names: unknown, field: string): ColumnName[] | undefined {
@@ -135,5 +145,6 @@ export function subsetDataset(
 ): Dataset {
   const { classes, codes } = dataset.labels;
   const labels = labelsFromCodes(classes, pick(codes, rows));
-  return { ...dataset, ...pickPerRow<LabelArray>(dataset, rows), features, labels };
+  const costs = dataset.costs && { costs: gatherRows(dataset.costs, rows) };
+  return { ...dataset, ...pickPerRow<LabelArray>(dataset, rows), ...costs, features, labels };
 }

@@ -1,6 +1,7 @@
 import { runOptions } from '../backend/run.js';
 import { type Declarations, readOptions } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
+import type { TrainingData } from '../models/cost-vectors.js';
 import { describe } from '../models/description.js';
 import type { Learner } from '../models/learner.js';
 import { type AsyncOptions, asyncOptions, callAsync } from '../pool/call.js';
@@ -33,7 +34,7 @@ function sortOptions(declared: Declarations, given: object = {}, after: object =
  */
 export function crossValidateAsync<Result extends CrossValidation | RegressionCrossValidation = CrossValidation>(
   learner: Learner,
-  data: Data,
+  data: TrainingData,
   options?: CrossValidateOptions & AsyncOptions,
   run?: AsyncOptions,
 ): Promise<Result> {

@@ -1,9 +1,9 @@
 import type { RunOptions } from '../backend/run.js';
 import { fail, show, within } from '../core/errors.js';
 import type { Given } from '../core/options.js';
-import type { Data } from '../data/dataset.js';
 import type { Label } from '../data/labels.js';
 import { rowsOf } from '../data/scores.js';
+import type { TrainingData } from '../models/cost-vectors.js';
 import { isLearner, type Learner } from '../models/learner.js';
 import type { ClassMatrix } from '../weights/costs.js';
 import { readCall } from './call.js';
@@ -105,7 +105,7 @@ export function checkLearner(learner: unknown): void {
  */
 export function crossValidate<Result extends CrossValidation | RegressionCrossValidation = CrossValidation>(
   learner: Learner,
-  data: Data,
+  data: TrainingData,
   options?: CrossValidateOptions,
   runOptions?: RunOptions,
 ): Result {

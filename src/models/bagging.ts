@@ -62,7 +62,9 @@ function scoreOutOfBag({ features, labels }: Dataset, members: Members, rows: In
       for (let cell = at * classes; cell < (at + 1) * classes; cell++) sums[cell] += scores[cell];
     }
   }
-  return sums.map((sum, cell) => sum / voters[Math.floor(cell / classes)]);
+  for (let at = 0, cell = 0; at < rows.length; at++)
+    for (let code = 0; code < classes; code++) sums[cell++] /= voters[at];
+  return sums;
 }
 
 function summarize({ labels }: Dataset, scores: Float64Array): TrainingReport['outOfBag'] {

@@ -1,11 +1,13 @@
 import type { Run } from '../backend/run.js';
-import { sequence } from '../core/allocate.js';
+import { allocate, sequence } from '../core/allocate.js';
+import { fail } from '../core/errors.js';
 import { type Dataset, subsetDataset } from '../data/dataset.js';
-import { labelsFromCodes } from '../data/labels.js';
+import { type Labels, labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
-import { pick } from '../data/per-row.js';
+import { pick, positionsWhere } from '../data/per-row.js';
 import { holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
+import { cheapestDecision, weighByCosts } from './cost-vectors.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
 import type { Learner, Trained } from './learner.js';
 import { weightsLike } from './validation.js';
@@ -16,7 +18,10 @@ const FOLDS = 5;
 const ENOUGH_ROWS = 300;
 
 /** A calibration has few parameters, so a larger class is sampled, and the sample weighted up. */
-const MOST_ROWS = 5000;
+function mostRows({ classes }: Labels): number {
+  // Each row has a score for every class.
+  return Math.max(20, Math.min(5000, Math.floor(2e6 / classes.length ** 2)));
+}
 
 /** The same call, with a random stream of its own and without notes, for a fit that the user never sees. */
 export function sideRun(run: Run, ...keys: (string | number)[]): Run {
@@ -28,76 +33,89 @@ export function inFold(run: Run, { labels }: Dataset, train: Int32Array): Run {
   return { ...run, share: ((run.share ?? 1) * train.length) / labels.codes.length };
 }
 
-/** Up to MOST_ROWS of each class among `rows`. */
+/** Up to `mostRows` of each class among `rows`, ascending. */
 function sampleRows({ labels }: Dataset, rows: Int32Array, run: Run): Int32Array {
-  const taken = new Int32Array(labels.classes.length);
+  const room = new Int32Array(labels.classes.length).fill(mostRows(labels));
   const shuffled = run.random.fork('calibration rows').shuffle(rows.slice());
-  return shuffled.filter((row) => taken[labels.codes[row]]++ < MOST_ROWS).sort();
+  let size = 0;
+  for (let at = 0; at < shuffled.length; at++)
+    if (room[labels.codes[shuffled[at]]]-- > 0) shuffled[size++] = shuffled[at];
+  return shuffled.subarray(0, size).sort();
 }
 
 /** Some of a dataset's rows, and their scores. */
 interface Scored {
-  readonly rows: readonly number[];
-  readonly scores: readonly number[];
+  readonly rows: Int32Array;
+  readonly scores: Float64Array;
+}
+
+function join(parts: readonly Scored[], classes: number): Scored {
+  if (parts.length === 1) return parts[0];
+  const rows = new Int32Array(parts.reduce((sum, part) => sum + part.rows.length, 0));
+  const scores = allocate(Float64Array, rows.length * classes, 'the held-out scores');
+  let at = 0;
+  for (const part of parts) {
+    rows.set(part.rows, at);
+    scores.set(part.scores, at * classes);
+    at += part.rows.length;
+  }
+  return { rows, scores };
 }
 
 /** Weights the rows so that each class has its weight in the whole dataset. */
 function standIn(dataset: Dataset, { rows, scores }: Scored): HeldOut {
-  const own = new Int32Array(rows);
-  const labels = labelsFromCodes(dataset.labels.classes, pick(dataset.labels.codes, own));
-  const weights = weightsLike(dataset, { labels, weights: dataset.weights && pick(dataset.weights, own) });
-  return { scores: new Float64Array(scores), codes: labels.codes, weights };
+  const labels = labelsFromCodes(dataset.labels.classes, pick(dataset.labels.codes, rows));
+  const weights = weightsLike(dataset, { labels, weights: dataset.weights && pick(dataset.weights, rows) });
+  return { scores, codes: labels.codes, weights };
 }
 
 /** The model's own scores of rows that it never saw, for each class in which most rows are such. */
-function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Scored {
+function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Scored[] {
   const { labels, groups } = dataset;
   // A row's group may be in the bag when the row is not.
-  if (outOfBag === undefined || groups !== undefined) return { rows: [], scores: [] };
+  if (outOfBag === undefined || groups !== undefined) return [];
   const classes = labels.classes.length;
   const rows = sampleRows(dataset, sequence(labels.codes.length), run);
   const scores = outOfBag(rows);
   const isScored = (at: number) => !Number.isNaN(scores[at * classes]);
   const { counts } = labelsFromCodes(
     labels.classes,
-    pick(
-      labels.codes,
-      rows.filter((_, at) => isScored(at)),
-    ),
+    pick(labels.codes, pick(rows, positionsWhere(rows.length, isScored))),
   );
-  const covered = counts.map((size, code) => Number(2 * size >= Math.min(labels.counts[code], MOST_ROWS)));
-  const counted = (at: number) => isScored(at) && covered[labels.codes[rows[at]]] === 1;
-  return {
-    rows: [...rows.filter((_, at) => counted(at))],
-    scores: [...scores.filter((_, cell) => counted(Math.floor(cell / classes)))],
-  };
+  const covered = counts.map((size, code) => Number(2 * size >= Math.min(labels.counts[code], mostRows(labels))));
+  const kept = positionsWhere(rows.length, (at) => isScored(at) && covered[labels.codes[rows[at]]] === 1);
+  return [
+    { rows: pick(rows, kept), scores: gatherRows({ data: scores, rows: rows.length, columns: classes }, kept).data },
+  ];
 }
 
-/** Adds held-out scores for each class that `known` lacks. */
-function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: Run): Scored {
+/** Held-out scores for each class that `known` lacks. */
+function foldScores(known: readonly Scored[], learner: Pick<Learner, 'train'>, dataset: Dataset, run: Run): Scored[] {
   const { labels } = dataset;
   const lacking = labels.counts.slice();
-  for (const row of known.rows) lacking[labels.codes[row]] = 0;
-  if (lacking.every((size) => size === 0)) return known;
+  for (const { rows } of known) for (const row of rows) lacking[labels.codes[row]] = 0;
+  if (lacking.every((size) => size === 0)) return [];
   const { parts } = innerFolds(dataset, FOLDS, run.random.fork('calibration folds'));
-  const wanted = lacking.map((size) => Math.min(size, ENOUGH_ROWS));
-  let { rows, scores } = known;
+  const wanted = lacking.map((size) => Math.min(size, ENOUGH_ROWS, mostRows(labels)));
+  const scored: Scored[] = [];
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {
     const { train, test } = holdOut(parts, fold);
     const { predictor } = learner.train(
       subsetDataset(dataset, train),
       sideRun(inFold(run, dataset, train), 'calibration', fold),
     );
-    const sample = sampleRows(
+    const rows = sampleRows(
       dataset,
-      test.filter((row) => lacking[labels.codes[row]] > 0),
+      pick(
+        test,
+        positionsWhere(test.length, (at) => lacking[labels.codes[test[at]]] > 0),
+      ),
       run,
     );
-    for (const row of sample) wanted[labels.codes[row]]--;
-    rows = rows.concat([...sample]);
-    scores = scores.concat([...predictor.score(gatherRows(dataset.features.matrix, sample), run.backend)]);
+    for (const row of rows) wanted[labels.codes[row]]--;
+    scored.push({ rows, scores: predictor.score(gatherRows(dataset.features.matrix, rows), run.backend) });
   }
-  return { rows, scores };
+  return scored;
 }
 
 /**
@@ -105,11 +123,21 @@ function withFoldScores(known: Scored, learner: Learner, dataset: Dataset, run: 
  * rows that were out of bag or, failing that, held out from further runs of the whole learner, resampling included.
  * The result's probabilities are `calibrate(predictor.score(x, backend), calibration)`.
  */
-export function fitDataset(learner: Learner, dataset: Dataset, run: Run): Trained {
+export function fitDataset(learner: Learner, given: Dataset, run: Run): Trained {
+  const dataset = weighByCosts(given);
   const trained = learner.train(dataset, run);
-  if (!trained.skewed) return trained;
+  if (given.costs !== undefined && trained.decision !== undefined) {
+    const rival = 'and so would the option "costs" or tuneThreshold';
+    fail('INVALID_OPTION', `the data's costs set the decision rule, ${rival}. Leave out one of them.`);
+  }
+  if (!trained.skewed && given.costs === undefined) return trained;
+  const classes = dataset.labels.classes.length;
   const known = outOfBagScores(trained, dataset, run);
-  const heldOut = standIn(dataset, withFoldScores(known, trained.understudy ?? learner, dataset, run));
-  const calibration = fitCalibration(heldOut, dataset.labels.classes.length);
-  return { ...trained, skewed: false, calibration, decision: trained.decision ?? rawDecision(calibration) };
+  const scored = join([...known, ...foldScores(known, trained.understudy ?? learner, dataset, run)], classes);
+  const calibration = fitCalibration(standIn(given, scored), classes);
+  const decision =
+    given.costs === undefined
+      ? (trained.decision ?? rawDecision(calibration))
+      : cheapestDecision(given, calibration, fitCalibration(standIn(dataset, scored), classes));
+  return { ...trained, skewed: false, calibration, decision };
 }

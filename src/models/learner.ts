@@ -11,11 +11,12 @@ import {
   structured,
 } from '../core/options.js';
 import { LARGEST_CELL } from '../data/cells.js';
-import { type Data, type Dataset, type Observations, readDataset, readObservations } from '../data/dataset.js';
+import { type Dataset, type Observations, readDataset, readObservations, takeCosts } from '../data/dataset.js';
 import { isLabelArray, type Label, labelsFromCodes } from '../data/labels.js';
 import { type AsyncOptions, callAsync } from '../pool/call.js';
 import type { Calibration } from './calibration.js';
 import { schemaOf } from './columns.js';
+import { readCostVectors, type TrainingData } from './cost-vectors.js';
 import type { Decision } from './decision.js';
 import { type Description, describe, mapMethods } from './description.js';
 import { fitDataset } from './honest.js';
@@ -51,9 +52,9 @@ export interface Learner<Prediction = Label> extends Description {
   readonly regression: boolean;
   /** The share of rows that it holds out to stop early, which must be set aside before any resampling. */
   readonly validationShare?: number;
-  fit(data: Data, run?: RunOptions): Model<Prediction>;
+  fit(data: TrainingData, run?: RunOptions): Model<Prediction>;
   /** `fit` on the worker pool, over which the members of an ensemble are spread. */
-  fitAsync(data: Data, run?: AsyncOptions): Promise<Model<Prediction>>;
+  fitAsync(data: TrainingData, run?: AsyncOptions): Promise<Model<Prediction>>;
   /** The learner's body, on checked data, for methods that build on it. Some of the classes may have no rows. */
   train(dataset: Dataset, run: Run): Trained;
   toJSON(): Description;
@@ -90,13 +91,15 @@ function withTargets(observations: Observations): Dataset {
 
 /** Checks a caller's data for `learner`. */
 export function readTrainingData(learner: Learner, data: unknown, run: Run): Dataset {
-  if (learner.regression) return withTargets(readObservations(data, cellScreen(run.backend)));
-  const dataset = readDataset(data, cellScreen(run.backend));
+  const [rows, costs] = takeCosts(data);
+  if (learner.regression && costs !== undefined) fail('INVALID_DATA', 'costs need classes, but this is a regression.');
+  if (learner.regression) return withTargets(readObservations(rows, cellScreen(run.backend)));
+  const dataset = readDataset(rows, cellScreen(run.backend));
   const { classes } = dataset.labels;
   if (classes.length < 2) {
     fail('INVALID_LABELS', `every label is ${show(classes[0])}, but learning needs at least two classes.`);
   }
-  return dataset;
+  return costs === undefined ? dataset : { ...dataset, costs: readCostVectors(costs, dataset.labels) };
 }
 
 /** All of `fit` but building the model: checking the input, training and calibrating. */
@@ -125,14 +128,14 @@ function refuseLabels(options: unknown, call: string): void {
 export function createLearner(body: Omit<Learner, 'fit' | 'fitAsync'>): Learner {
   const learner: Learner = Object.freeze({
     ...body,
-    async fitAsync(data: Data, run?: AsyncOptions) {
+    async fitAsync(data: TrainingData, run?: AsyncOptions) {
       const sent = await callAsync<SentModel>(body.method, () => {
         refuseLabels(run, 'fitAsync');
         return { operation: 'fit', method: body.toJSON(), data, run };
       });
       return createModel(receiveModel(sent, body.toJSON));
     },
-    fit: (data: Data, run?: RunOptions) =>
+    fit: (data: TrainingData, run?: RunOptions) =>
       within(body.method, () => {
         refuseLabels(run, 'fit');
         return createModel(fitParts(learner, data, run));

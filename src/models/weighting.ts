@@ -17,7 +17,7 @@ export function checkWeighting({ classWeights, costs }: Weighting): void {
   if (costs === undefined) return;
   if (classWeights !== undefined) fail('INVALID_OPTION', 'costs already weight the classes. Leave out "classWeights".');
   if (readCosts(costs).perRow) {
-    const remedy = 'Give weightsFromCosts(y, { vectors }) as the weights of the data.';
+    const remedy = 'Give them with the rows: fit({ x, y, costs: { vectors } }).';
     fail('INVALID_OPTION', `cost vectors belong to particular rows, and a learner holds no data. ${remedy}`);
   }
 }

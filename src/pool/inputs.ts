@@ -30,7 +30,7 @@ const ownMatrix = (x: unknown) => withOwn(x, ['data', 'rows', 'columns']);
 
 /** Done once for a call. */
 export function readTables(given: Call): { call: Call; source?: Source } {
-  const data = withOwn(given.data, DATA_FIELDS);
+  const data = withOwn(given.data, [...DATA_FIELDS, 'costs']);
   const { queries, time } = given.options ?? {};
   const x = readTable(data, 'x', time);
   const call = {

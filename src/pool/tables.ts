@@ -1,7 +1,7 @@
 /** Arrow tables and files have readers that cannot leave this thread. They are read here, and their numbers sent. */
 import { isPlainObject } from '../core/options.js';
 import { findColumn } from '../data/columns.js';
-import { readObservations } from '../data/dataset.js';
+import { readObservations, takeCosts } from '../data/dataset.js';
 import { asTable, type Features, readFeatures } from '../data/features.js';
 import type { Source } from '../data/source.js';
 
@@ -26,6 +26,7 @@ export function readTable(
     typeof column === 'string' ? [findColumn(names, column, field)] : [],
   );
   const timeless = typeof time === 'string' && Array.isArray(ignore) ? { ...data, ignore: [...ignore, time] } : data;
-  const { source, ...features } = 'y' in data ? readObservations(timeless).features : readFeatures(data.x, name);
+  const { source, ...features } =
+    'y' in data ? readObservations(takeCosts(timeless)[0]).features : readFeatures(data.x, name);
   return { table: { names, values: Object.fromEntries(named.map((at) => [at, table.values(at)])), features }, source };
 }

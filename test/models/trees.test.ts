@@ -235,7 +235,7 @@ test.each([
       }),
     /Leave out "classWeights"/,
   ],
-  [() => adaBoost({ costs: { vectors: [[0, 1]] } }), /weightsFromCosts/],
+  [() => adaBoost({ costs: { vectors: [[0, 1]] } }), /fit\(\{ x, y, costs: \{ vectors/],
   [
     () =>
       adaBoost({
