@@ -266,7 +266,7 @@ class Painter {
     require(fits || job.sampling == kNearest, "the sampling does not suit the pixels");
     job.image = frame(read.source(source, bytesOf(job.area)), job.area, read.source(read.address(), pixelBytes));
     job.lineBytes = roundUp(job.width * std::max(pixelBytes, 4) + kOverrun, 64);
-    job.lines = lines_.atLeast(4 * job.lineBytes);
+    job.lines = lines_.atLeast(6 * job.lineBytes);
     loops_.warp(job);
   }
 

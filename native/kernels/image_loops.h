@@ -41,7 +41,7 @@ struct Warp {
   int fieldRows;       // The pairs of lines that it has room for, 4 at least.
   Sampling sampling;
   Border border;
-  uint8_t* lines;  // Four of `lineBytes`, each with room for a row of the target, and for a float for each pixel.
+  uint8_t* lines;  // Six of `lineBytes`, each with room for a row of the target, and for a float for each pixel.
   size_t lineBytes;
 };
 

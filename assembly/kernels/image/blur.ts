@@ -1,13 +1,9 @@
 // A symmetric separable filter, with the image mirrored about its edge pixels.
-// Bytes are filtered in 16-bit lanes, in 64ths of a level, and floats as they are.
+// Bytes are filtered in 16-bit lanes, in 64ths of a level, and floats as they are. Each row is widened once, into a ring.
 
 import { mark, release, reserve, Span } from '../../memory';
 
 class Taps {
-  @inline static read<T>(at: usize): v128 {
-    return isFloat<T>() ? v128.load(at) : i16x8.shl(v128.load8x8_u(at), 6);
-  }
-
   /** Adds a pair of cells at the same distance from the center. */
   @inline static add<T>(sum: v128, before: v128, after: v128, weight: v128): v128 {
     if (isFloat<T>()) return f32x4.add(sum, f32x4.mul(f32x4.add(before, after), weight));
@@ -37,54 +33,49 @@ function spreadWeights<T>(taps: Span<f32>, radius: i32): usize {
   return weights;
 }
 
-/** `rows` lists the two source rows of each tap. */
-function filterDown<T>(rows: usize, weights: usize, radius: i32, line: usize, rowBytes: usize): void {
-  const half: usize = isFloat<T>() ? 16 : 8;
+function widenRow(row: usize, rowBytes: usize, line: usize): void {
   let at: usize = 0;
   do {
-    let first = i32x4.splat(0);
-    let second = first;
-    let tap = 0;
-    do {
-      const weight = v128.load(weights + 16 * tap);
-      const above = load<usize>(rows + 8 * tap) + at;
-      const below = load<usize>(rows + 8 * tap, 4) + at;
-      first = Taps.add<T>(first, Taps.read<T>(above), Taps.read<T>(below), weight);
-      second = Taps.add<T>(second, Taps.read<T>(above + half), Taps.read<T>(below + half), weight);
-      tap++;
-    } while (tap <= radius);
-    v128.store(line, first);
-    v128.store(line, second, 16);
-    at += 2 * half;
-    line += 32;
+    v128.store(line + 2 * at, i16x8.shl(v128.load8x8_u(row + at), 6));
+    v128.store(line + 2 * at, i16x8.shl(v128.load8x8_u(row + at, 8), 6), 16);
+    at += 16;
   } while (at < rowBytes);
 }
 
-function filterAcross<T>(line: usize, step: i32, weights: usize, radius: i32, target: usize, rowBytes: usize): void {
+/** `lines` lists the two of each tap. With `narrows`, the sums are rounded to bytes. Four vectors share each weight. */
+function filterLine<T>(lines: usize, weights: usize, radius: i32, bytes: usize, target: usize, narrows: bool): void {
+  const start = i16x8.splat(narrows ? 32 : 0);
+  const last = lines + 8 * radius;
   let at: usize = 0;
   do {
-    let first = isFloat<T>() ? i32x4.splat(0) : i16x8.splat(32);
-    let second = first;
-    let tap = 0;
-    let left = line;
-    let right = line;
+    let first = start;
+    let second = start;
+    let third = start;
+    let fourth = start;
+    let pair = lines;
+    let weightAt = weights;
     do {
-      const weight = v128.load(weights + 16 * tap);
-      first = Taps.add<T>(first, v128.load(left), v128.load(right), weight);
-      second = Taps.add<T>(second, v128.load(left, 16), v128.load(right, 16), weight);
-      tap++;
-      left -= step;
-      right += step;
-    } while (tap <= radius);
-    if (isFloat<T>()) {
+      const weight = v128.load(weightAt);
+      const before = load<usize>(pair) + at;
+      const after = load<usize>(pair, 4) + at;
+      first = Taps.add<T>(first, v128.load(before), v128.load(after), weight);
+      second = Taps.add<T>(second, v128.load(before, 16), v128.load(after, 16), weight);
+      third = Taps.add<T>(third, v128.load(before, 32), v128.load(after, 32), weight);
+      fourth = Taps.add<T>(fourth, v128.load(before, 48), v128.load(after, 48), weight);
+      pair += 8;
+      weightAt += 16;
+    } while (pair <= last);
+    if (narrows) {
+      v128.store(target + at / 2, i8x16.narrow_i16x8_u(i16x8.shr_s(first, 6), i16x8.shr_s(second, 6)));
+      v128.store(target + at / 2, i8x16.narrow_i16x8_u(i16x8.shr_s(third, 6), i16x8.shr_s(fourth, 6)), 16);
+    } else {
       v128.store(target + at, first);
       v128.store(target + at, second, 16);
-    } else {
-      v128.store(target + at, i8x16.narrow_i16x8_u(i16x8.shr_s(first, 6), i16x8.shr_s(second, 6)));
+      v128.store(target + at, third, 32);
+      v128.store(target + at, fourth, 48);
     }
-    at += isFloat<T>() ? 32 : 16;
-    line += 32;
-  } while (at < rowBytes);
+    at += 64;
+  } while (at < bytes);
 }
 
 function mirrorPixel(line: usize, x: i32, width: i32, step: i32): void {
@@ -106,21 +97,34 @@ export function blur<T>(
   const rowBytes = width * channels * <i32>sizeof<T>();
   const step = channels * (isFloat<T>() ? 4 : 2);
   const weights = spreadWeights<T>(taps, radius);
-  const rows = Span.of<usize>(2 * (radius + 1));
+  const wideBytes = width * step;
+  const down = Span.of<usize>(2 * (radius + 1));
+  const across = Span.of<usize>(2 * (radius + 1));
   const line = reserve(<f64>(width + 2 * radius) * step + 64) + radius * step;
-  for (let y = 0; y < height; y++) {
+  for (let tap = 0; tap <= radius; tap++) {
+    across[2 * tap] = line - tap * step;
+    across[2 * tap + 1] = line + tap * step;
+  }
+  // Floats are read where they lie. The ring's size is a power of two, so a mask finds a row.
+  const ringMask = isFloat<T>() ? -1 : (1 << (32 - clz(2 * radius))) - 1;
+  const ringStride = isFloat<T>() ? rowBytes : (wideBytes + 63) & ~63;
+  const ring = isFloat<T>() ? source : reserve(<f64>min(ringMask + 1, height) * ringStride);
+  for (let y = 0, widened = 0; y < height; y++) {
+    for (; !isFloat<T>() && widened < height && widened <= y + radius; widened++) {
+      widenRow(source + widened * rowBytes, rowBytes, ring + (widened & ringMask) * ringStride);
+    }
     let tap = 0;
     do {
-      rows[2 * tap] = source + mirror(y - tap, height) * rowBytes;
-      rows[2 * tap + 1] = source + mirror(y + tap, height) * rowBytes;
+      down[2 * tap] = ring + (mirror(y - tap, height) & ringMask) * ringStride;
+      down[2 * tap + 1] = ring + (mirror(y + tap, height) & ringMask) * ringStride;
       tap++;
     } while (tap <= radius);
-    filterDown<T>(rows.address(0), weights, radius, line, rowBytes);
+    filterLine<T>(down.address(0), weights, radius, wideBytes, line, false);
     for (let tap = 1; tap <= radius; tap++) {
       mirrorPixel(line, -tap, width, step);
       mirrorPixel(line, width - 1 + tap, width, step);
     }
-    filterAcross<T>(line, step, weights, radius, target + y * rowBytes, rowBytes);
+    filterLine<T>(across.address(0), weights, radius, wideBytes, target + y * rowBytes, !isFloat<T>());
   }
   release(marked);
 }

@@ -9,6 +9,23 @@ function reversal(pixelBytes: i32): v128 {
   return v128.load(ORDER);
 }
 
+/** From this length, the engine's own copy repays the cost of calling it. */
+const LONG_ROW = 256;
+
+/** At least 16 bytes. */
+function copyRow(from: usize, to: usize, bytes: i32): void {
+  if (bytes >= LONG_ROW) {
+    memory.copy(to, from, bytes);
+    return;
+  }
+  let done = 0;
+  do {
+    v128.store(to + done, v128.load(from + done));
+    done += 16;
+  } while (done + 16 < bytes);
+  v128.store(to + bytes - 16, v128.load(from + bytes - 16));
+}
+
 /**
  * Fills a rectangle with the pixels at `source + x × stepX + y × stepY`, and writes nothing outside it. The steps, in
  * bytes, make it a copy, a crop, a flip, a quarter turn or a fill. A pixel has 16 bytes at most.
@@ -31,14 +48,15 @@ export function gather(
     const to = target + y * targetStride;
     let done = 0;
     if (stepX === pixelBytes && rowBytes >= 16) {
-      for (; done + 16 < rowBytes; done += 16) v128.store(to + done, v128.load(from + done));
-      v128.store(to + rowBytes - 16, v128.load(from + rowBytes - 16));
+      copyRow(from, to, rowBytes);
       continue;
     }
-    if (stepX === -pixelBytes) {
-      for (; done + 16 <= rowBytes; done += groupBytes, from -= groupBytes) {
+    if (stepX === -pixelBytes && rowBytes >= 16) {
+      do {
         v128.store(to + done, i8x16.swizzle(v128.load(from + pixelBytes - groupBytes), order));
-      }
+        done += groupBytes;
+        from -= groupBytes;
+      } while (done + 16 <= rowBytes);
     }
     if (pixelBytes <= 4) {
       for (; done + 4 <= rowBytes; done += pixelBytes, from += stepX) store<u32>(to + done, load<u32>(from));

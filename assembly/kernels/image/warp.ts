@@ -1,5 +1,6 @@
 // Resamples an image at positions given by a 3 × 3 matrix and, optionally, a smooth field of displacements.
 // The source is first framed with the fill color, and positions are clamped to the frame, so sampling never branches.
+// Where no rotation, slant or field is at work, all rows share their columns, which are then worked out once.
 
 import { mark, release, reserve, Span } from '../../memory';
 import { fill, gather } from './gather';
@@ -9,6 +10,7 @@ import { Lanes } from './lanes';
 const CONSTANT = 0;
 const REFLECT = 2;
 const BYTES = 0;
+const FLOATS = 1;
 const NEAREST = 2;
 
 /** One pixel of frame before the image, and two after: a position on the frame still has a next pixel. */
@@ -86,75 +88,84 @@ function reflect(positions: usize, bytes: usize, size: i32): void {
   } while (at < bytes);
 }
 
-/** Sets `offsets` to each position's top left pixel, and leaves the fractions past it in `xs` and `ys`. */
+/**
+ * Along one axis: adds to `before` the offset of the pixel at or before each position, giving `offsets`, and leaves the
+ * fractions past it in `positions`. `step` is the bytes from one such pixel to the next.
+ */
 function split(
-  xs: usize,
-  ys: usize,
+  positions: usize,
+  before: usize,
   offsets: usize,
   bytes: usize,
-  height: i32,
-  width: i32,
-  pixelBytes: i32,
-  margin: i32,
+  size: i32,
+  step: i32,
   sampling: i32,
+  border: i32,
 ): void {
+  if (border === REFLECT) reflect(positions, bytes, size);
+  const margin = border === CONSTANT ? 1 : 0;
   const low = f32x4.splat(<f32>-margin);
-  const right = f32x4.splat(<f32>(width - 1 + margin));
-  const bottom = f32x4.splat(<f32>(height - 1 + margin));
+  const high = f32x4.splat(<f32>(size - 1 + margin));
   const bias = f32x4.splat(sampling === NEAREST ? 0.5 : 0);
-  const stepX = i32x4.splat(pixelBytes);
-  const stepY = i32x4.splat((width + 3) * pixelBytes);
+  const steps = i32x4.splat(step);
   let at: usize = 0;
   do {
-    const x = Lanes.clamp(f32x4.add(v128.load(xs + at), bias), low, right);
-    const y = Lanes.clamp(f32x4.add(v128.load(ys + at), bias), low, bottom);
-    const column = f32x4.floor(x);
-    const row = f32x4.floor(y);
-    v128.store(offsets + at, i32x4.add(i32x4.mul(Lanes.round(column), stepX), i32x4.mul(Lanes.round(row), stepY)));
-    v128.store(xs + at, f32x4.sub(x, column));
-    v128.store(ys + at, f32x4.sub(y, row));
+    const position = Lanes.clamp(f32x4.add(v128.load(positions + at), bias), low, high);
+    const whole = f32x4.floor(position);
+    v128.store(offsets + at, i32x4.add(v128.load(before + at), i32x4.mul(Lanes.round(whole), steps)));
+    v128.store(positions + at, f32x4.sub(position, whole));
     at += 16;
   } while (at < bytes);
 }
 
-/** Turns fractions into pairs of 16-bit weights, (left, right), for the upper row and the lower. They sum to 2¹⁴. */
-function weigh(xs: usize, ys: usize, bytes: usize): void {
+/**
+ * Turns fractions into pairs of 16-bit weights, (left, right), for the upper row and the lower. They sum to 2¹⁴.
+ * `ys` is read at each offset masked by `along`, so 0 gives all pixels the first fraction.
+ */
+function weigh(xs: usize, ys: usize, along: usize, uppers: usize, lowers: usize, bytes: usize): void {
   const whole = f32x4.splat(16384);
   let at: usize = 0;
   do {
     const right = f32x4.mul(v128.load(xs + at), whole);
-    const pastY = v128.load(ys + at);
+    const pastY = v128.load(ys + (at & along));
     const lower = Lanes.round(f32x4.mul(pastY, whole));
     const lowerRight = Lanes.round(f32x4.mul(right, pastY));
     const upperRight = i32x4.sub(Lanes.round(right), lowerRight);
     // Rounding can make this −1, which must not borrow from the other half.
     const upperLeft = i16x8.sub(i32x4.sub(i32x4.splat(16384), lower), upperRight);
-    v128.store(xs + at, v128.or(upperLeft, i32x4.shl(upperRight, 16)));
-    v128.store(ys + at, v128.or(i32x4.sub(lower, lowerRight), i32x4.shl(lowerRight, 16)));
+    v128.store(uppers + at, v128.or(upperLeft, i32x4.shl(upperRight, 16)));
+    v128.store(lowers + at, v128.or(i32x4.sub(lower, lowerRight), i32x4.shl(lowerRight, 16)));
     at += 16;
   } while (at < bytes);
 }
 
 class Bytes {
-  /** Widens two pixels that lie side by side to a 16-bit pair, (left, right), for each channel. */
-  @inline static pair(at: usize, channels: i32): v128 {
-    const bytes = v128.load64_zero(at);
-    // In these byte orders, −256 + n picks byte n, with a zero above it.
-    if (channels === 1) return i16x8.extend_low_i8x16_u(bytes);
-    if (channels === 3) return i8x16.swizzle(bytes, i16x8(-256, -253, -255, -252, -254, -251, -1, -1));
-    return i8x16.swizzle(bytes, i16x8(-256, -252, -255, -251, -254, -250, -253, -249));
+  /** For two pixels: the reds of each and of its right neighbor, then the greens, the blues and the alphas. */
+  @inline static pairs(row: usize, first: i32, second: i32, channels: i32): v128 {
+    const bytes = v128.load64_lane(row + second, v128.load64_zero(row + first), 1);
+    if (channels === 1) return i8x16.swizzle(bytes, i32x4(0x09080100, -1, -1, -1));
+    if (channels === 3) return i8x16.swizzle(bytes, i32x4(0x0b080300, 0x0c090401, 0x0d0a0502, -1));
+    return i8x16.swizzle(bytes, i32x4(0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703));
   }
 
-  /** One pixel, with a channel in each 32-bit lane, in halves of a level. It is within 0.04 levels before that cut. */
-  @inline static sample(image: usize, stride: usize, offset: i32, upper: v128, lower: v128, channels: i32): v128 {
-    const fromUpper = i32x4.dot_i16x8_s(Bytes.pair(image + offset, channels), upper);
-    return i32x4.shr_s(
-      i32x4.add(fromUpper, i32x4.dot_i16x8_s(Bytes.pair(image + offset + stride, channels), lower)),
-      13,
-    );
+  /** One channel of four pixels, within 0.04 levels before it is rounded. */
+  @inline static blend(above: v128, below: v128, upper: v128, lower: v128): v128 {
+    const sum = i32x4.add(i32x4.dot_i16x8_s(above, upper), i32x4.dot_i16x8_s(below, lower));
+    return i32x4.shr_s(i32x4.add(sum, i32x4.splat(1 << 13)), 14);
   }
 
-  /** Inlined with a constant for `channels`, so that every byte order is a constant too. */
+  /** Two channels of four pixels, as 16-bit cells. */
+  @inline static blendTwo(above: v128, below: v128, upper: v128, lower: v128, both: bool): v128 {
+    const first = Bytes.blend(i16x8.extend_low_i8x16_u(above), i16x8.extend_low_i8x16_u(below), upper, lower);
+    if (!both) return i16x8.narrow_i32x4_s(first, first);
+    const second = Bytes.blend(i16x8.extend_high_i8x16_u(above), i16x8.extend_high_i8x16_u(below), upper, lower);
+    return i16x8.narrow_i32x4_s(first, second);
+  }
+
+  /**
+   * Four pixels at a time, sorted by channel so that the weights apply as they lie. It is inlined with a constant for
+   * `channels`, so that every byte order is a constant too.
+   */
   @inline static sampleRow(
     image: usize,
     stride: usize,
@@ -165,52 +176,33 @@ class Bytes {
     target: usize,
     channels: i32,
   ): void {
-    const zero = i16x8.splat(0);
-    const end = offsets + bytes;
+    const next = image + stride;
+    let at: usize = 0;
     do {
-      const first = Bytes.sample(
-        image,
-        stride,
-        load<i32>(offsets),
-        v128.load32_splat(uppers),
-        v128.load32_splat(lowers),
-        channels,
-      );
-      const second = Bytes.sample(
-        image,
-        stride,
-        load<i32>(offsets, 4),
-        v128.load32_splat(uppers, 4),
-        v128.load32_splat(lowers, 4),
-        channels,
-      );
-      const low = i16x8.avgr_u(i16x8.narrow_i32x4_s(first, second), zero);
-      const third = Bytes.sample(
-        image,
-        stride,
-        load<i32>(offsets, 8),
-        v128.load32_splat(uppers, 8),
-        v128.load32_splat(lowers, 8),
-        channels,
-      );
-      const fourth = Bytes.sample(
-        image,
-        stride,
-        load<i32>(offsets, 12),
-        v128.load32_splat(uppers, 12),
-        v128.load32_splat(lowers, 12),
-        channels,
-      );
-      const pixels = i8x16.narrow_i16x8_u(low, i16x8.avgr_u(i16x8.narrow_i32x4_s(third, fourth), zero));
-      // Each pixel has been given four bytes. Close the gaps.
-      if (channels === 1) v128.store(target, i8x16.swizzle(pixels, i32x4(0x0c080400, -1, -1, -1)));
-      else if (channels === 3) v128.store(target, i8x16.swizzle(pixels, i32x4(0x04020100, 0x09080605, 0x0e0d0c0a, -1)));
-      else v128.store(target, pixels);
-      offsets += 16;
-      uppers += 16;
-      lowers += 16;
+      const first = load<i32>(offsets + at);
+      const second = load<i32>(offsets + at, 4);
+      const earlyAbove = Bytes.pairs(image, first, second, channels);
+      const earlyBelow = Bytes.pairs(next, first, second, channels);
+      const third = load<i32>(offsets + at, 8);
+      const fourth = load<i32>(offsets + at, 12);
+      const lateAbove = Bytes.pairs(image, third, fourth, channels);
+      const lateBelow = Bytes.pairs(next, third, fourth, channels);
+      const upper = v128.load(uppers + at);
+      const lower = v128.load(lowers + at);
+      const above = i32x4.shuffle(earlyAbove, lateAbove, 0, 4, 1, 5);
+      const low = Bytes.blendTwo(above, i32x4.shuffle(earlyBelow, lateBelow, 0, 4, 1, 5), upper, lower, channels > 1);
+      if (channels === 1) {
+        v128.store(target, i8x16.narrow_i16x8_u(low, low));
+      } else {
+        const rest = i32x4.shuffle(earlyAbove, lateAbove, 2, 6, 3, 7);
+        const high = Bytes.blendTwo(rest, i32x4.shuffle(earlyBelow, lateBelow, 2, 6, 3, 7), upper, lower, channels > 3);
+        const planes = i8x16.narrow_i16x8_u(low, high);
+        if (channels === 3) v128.store(target, i8x16.swizzle(planes, i32x4(0x01080400, 0x06020905, 0x0b07030a, -1)));
+        else v128.store(target, i8x16.swizzle(planes, i32x4(0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703)));
+      }
+      at += 16;
       target += 4 * channels;
-    } while (offsets < end);
+    } while (at < bytes);
   }
 }
 
@@ -235,6 +227,7 @@ function sampleFloats(
   offsets: usize,
   xs: usize,
   ys: usize,
+  along: usize,
   bytes: usize,
   target: usize,
   pixelBytes: i32,
@@ -245,7 +238,7 @@ function sampleFloats(
     const pastX = v128.load32_splat(xs + at);
     const upper = Lanes.lerp(v128.load(corner), v128.load(corner + pixelBytes), pastX);
     const lower = Lanes.lerp(v128.load(corner + stride), v128.load(corner + stride + pixelBytes), pastX);
-    v128.store(target, Lanes.lerp(upper, lower, v128.load32_splat(ys + at)));
+    v128.store(target, Lanes.lerp(upper, lower, v128.load32_splat(ys + (at & along))));
     at += 4;
     target += pixelBytes;
   } while (at < bytes);
@@ -279,29 +272,48 @@ export function warp(
   color: usize,
 ): void {
   const marked = mark();
-  const image = frame(source, height, width, pixelBytes, color);
-  const stride = (width + 3) * pixelBytes;
+  // Other borders give no weight to what lies beyond the image. Bytes there are only read, but a float could be a NaN.
+  const isFramed = border === CONSTANT || sampling === FLOATS;
+  const image = isFramed ? frame(source, height, width, pixelBytes, color) : source;
+  const stride = (isFramed ? width + 3 : width) * pixelBytes;
   const bytes = <usize>(4 * targetWidth);
-  const xs = reserve(<f64>bytes + 16);
-  const ys = reserve(<f64>bytes + 16);
-  const offsets = reserve(<f64>bytes + 16);
+  const line = (bytes + 31) & ~15;
+  // The last row's next, too, must lie within the memory.
+  const xs = reserve(6 * <f64>line + stride);
+  const ys = xs + line;
+  const offsets = ys + line;
+  const uppers = offsets + line;
+  const lowers = uppers + line;
+  const zeros = lowers + line;
+  memory.fill(zeros, 0, line);
+
+  const isUpright = field === 0 && matrix[1] === 0 && matrix[3] === 0 && matrix[6] === 0 && matrix[7] === 0;
+  const along: usize = isUpright ? 0 : -1;
+  if (isUpright) {
+    project(matrix, 0, xs, ys, bytes);
+    split(xs, zeros, offsets, bytes, width, pixelBytes, sampling, border);
+  }
   for (let y = 0; y < targetHeight; y++, target += targetWidth * pixelBytes) {
-    project(matrix, y, xs, ys, bytes);
-    if (field !== 0) {
-      const row = changetype<Span<f32>>(field).from(5 * y);
-      const lines = field + 20 * targetHeight + 2 * bytes * <usize>row[0];
-      displace(xs, bytes, lines, 2 * bytes, row.from(1));
-      displace(ys, bytes, lines + bytes, 2 * bytes, row.from(1));
+    let origin = image;
+    if (isUpright) {
+      project(matrix, y, uppers, ys, 16);
+      split(ys, zeros, uppers, 16, height, stride, sampling, border);
+      origin += load<i32>(uppers);
+    } else {
+      project(matrix, y, xs, ys, bytes);
+      if (field !== 0) {
+        const row = changetype<Span<f32>>(field).from(5 * y);
+        const lines = field + 20 * targetHeight + 2 * bytes * <usize>row[0];
+        displace(xs, bytes, lines, 2 * bytes, row.from(1));
+        displace(ys, bytes, lines + bytes, 2 * bytes, row.from(1));
+      }
+      split(xs, zeros, offsets, bytes, width, pixelBytes, sampling, border);
+      split(ys, offsets, offsets, bytes, height, stride, sampling, border);
     }
-    if (border === REFLECT) {
-      reflect(xs, bytes, width);
-      reflect(ys, bytes, height);
-    }
-    split(xs, ys, offsets, bytes, height, width, pixelBytes, border === CONSTANT ? 1 : 0, sampling);
-    if (sampling === BYTES) weigh(xs, ys, bytes);
-    if (sampling === BYTES) sampleBytes(image, stride, offsets, xs, ys, bytes, target, pixelBytes);
-    else if (sampling === NEAREST) sampleNearest(image, offsets, bytes, target, pixelBytes);
-    else sampleFloats(image, stride, offsets, xs, ys, bytes, target, pixelBytes);
+    if (sampling === BYTES) weigh(xs, ys, along, uppers, lowers, bytes);
+    if (sampling === BYTES) sampleBytes(origin, stride, offsets, uppers, lowers, bytes, target, pixelBytes);
+    else if (sampling === NEAREST) sampleNearest(origin, offsets, bytes, target, pixelBytes);
+    else sampleFloats(origin, stride, offsets, xs, ys, along, bytes, target, pixelBytes);
   }
   release(marked);
 }

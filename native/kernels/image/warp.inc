@@ -1,13 +1,16 @@
-// For each pixel of a row: the offset of its top left source, and then its fractions past that or, for bytes, its
-// pairs of 16-bit weights for the upper row and the lower.
+// For each pixel of a row: the offset of its top left source, its fractions past that, and for bytes, its pairs of
+// 16-bit weights for the upper row and the lower.
 struct Sources {
   int32_t* offsets;
-  uint8_t* first;
-  uint8_t* second;
+  uint8_t* xs;
+  uint8_t* ys;
+  uint8_t* uppers;
+  uint8_t* lowers;
+  int along;  // A mask on offsets into `ys`, which is 0 where all pixels share the first fraction.
 };
 
-// Leaves in `first` and `second` where the pixels of row `y` come from.
-void projectRow(const Warp& job, int y, Sources row) {
+// Where the first `width` pixels of row `y` come from.
+void projectRow(const Warp& job, int y, int width, uint8_t* xs, uint8_t* ys) {
   const float* matrix = job.matrix;
   const float center = static_cast<float>(y) + 0.5f;
   const auto start = [&](int at) { return splat(matrix[at + 1] * center + matrix[at + 2]); };
@@ -16,15 +19,15 @@ void projectRow(const Warp& job, int y, Sources row) {
   const bool isAffine = matrix[6] == 0 && matrix[7] == 0 && matrix[8] == 1;
   static constexpr float kCenters[] = {0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f};
   Reals columns = asReals(load(kCenters));
-  for (int at = 0, end = 4 * job.width; at < end; at += kVectorBytes, columns = columns + splat(kLanes)) {
+  for (int at = 0, end = 4 * width; at < end; at += kVectorBytes, columns = columns + splat(kLanes)) {
     Reals sourceX = startX + slopeX * columns, sourceY = startY + slopeY * columns;
     if (!isAffine) {
       const Reals depth = greater(startDepth + slopeDepth * columns, splat(1e-9f));
       sourceX = sourceX / depth;
       sourceY = sourceY / depth;
     }
-    store(row.first + at, asBits(sourceX - splat(0.5f)));
-    store(row.second + at, asBits(sourceY - splat(0.5f)));
+    store(xs + at, asBits(sourceX - splat(0.5f)));
+    store(ys + at, asBits(sourceY - splat(0.5f)));
   }
 }
 
@@ -51,34 +54,32 @@ void reflect(uint8_t* positions, int width, int size) {
   }
 }
 
-// Clamps positions to the frame, whatever they are, and turns them into sources.
-void split(const Warp& job, Sources row) {
+// Along one axis: clamps positions to the frame, whatever they are, and leaves their fractions. With kAdds, the offsets
+// of the pixels at or before them are added to `offsets`, and otherwise they replace it.
+template <bool kAdds>
+void split(const Warp& job, uint8_t* positions, int32_t* offsets, int width, int size, int step) {
+  if (job.border == kReflect) reflect(positions, width, size);
   const int margin = job.border == kConstant;
-  const Reals low = splat(static_cast<float>(-margin));
-  const Reals right = splat(static_cast<float>(job.area.width - 1 + margin));
-  const Reals bottom = splat(static_cast<float>(job.area.height - 1 + margin));
+  const Reals low = splat(static_cast<float>(-margin)), high = splat(static_cast<float>(size - 1 + margin));
   const Reals bias = splat(job.sampling == kNearest ? 0.5f : 0);
-  const Bits stepX = splat32(job.area.pixelBytes), stepY = splat32((job.area.width + 3) * job.area.pixelBytes);
-  for (int at = 0, end = 4 * job.width; at < end; at += kVectorBytes) {
-    const Reals x = clamp(asReals(load(row.first + at)) + bias, low, right);
-    const Reals y = clamp(asReals(load(row.second + at)) + bias, low, bottom);
-    const Reals column = roundDown(x), line = roundDown(y);
-    store(row.offsets + at / 4, nearest(column) * stepX + nearest(line) * stepY);
-    store(row.first + at, asBits(x - column));
-    store(row.second + at, asBits(y - line));
+  for (ptrdiff_t x = 0; x < width; x += kLanes) {
+    const Reals position = clamp(asReals(load(positions + 4 * x)) + bias, low, high);
+    const Reals whole = roundDown(position);
+    store(offsets + x, (kAdds ? load(offsets + x) : zeros()) + nearest(whole) * splat32(step));
+    store(positions + 4 * x, asBits(position - whole));
   }
 }
 
 // The four weights of a pixel sum to 2¹⁴.
 void weigh(Sources row, int width) {
   for (int at = 0; at < 4 * width; at += kVectorBytes) {
-    const Reals right = asReals(load(row.first + at)) * splat(16384);
-    const Reals pastY = asReals(load(row.second + at));
+    const Reals right = asReals(load(row.xs + at)) * splat(16384);
+    const Reals pastY = asReals(load(row.ys + (at & row.along)));
     const Bits lower = nearest(pastY * splat(16384));
     const Bits lowerRight = nearest(right * pastY);
     const Bits upperRight = nearest(right) - lowerRight;
-    store(row.first + at, subtract16(splat32(16384) - lower, upperRight) | (upperRight << 16));
-    store(row.second + at, (lower - lowerRight) | (lowerRight << 16));
+    store(row.uppers + at, subtract16(splat32(16384) - lower, upperRight) | (upperRight << 16));
+    store(row.lowers + at, (lower - lowerRight) | (lowerRight << 16));
   }
 }
 
@@ -87,7 +88,7 @@ template <int kChannels>
 void sampleBytes(const uint8_t* image, ptrdiff_t stride, Sources row, int width, uint8_t* target) {
   constexpr uint32_t kReds = 0x08080000 + kChannels * 0x01000100, kNext = 0x01010101;
   const Bits byChannel = words(kReds, kReds + kNext, kReds + 2 * kNext, kReds + 3 * kNext);
-  for (int x = 0; x < width; x += kLanes) {
+  for (ptrdiff_t x = 0; x < width; x += kLanes) {
     const Bits half = splat32(1 << 13);
     Bits red = half, green = half, blue = half, alpha = half;
     const auto addRow = [&](const uint8_t* base, Bits weights) {
@@ -99,8 +100,8 @@ void sampleBytes(const uint8_t* image, ptrdiff_t stride, Sources row, int width,
       blue = blue + dot16(zipLow8(blueAlpha, zeros()), weights);
       alpha = alpha + dot16(zipHigh8(blueAlpha, zeros()), weights);
     };
-    addRow(image, load(row.first + 4 * x));
-    addRow(image + stride, load(row.second + 4 * x));
+    addRow(image, load(row.uppers + 4 * x));
+    addRow(image + stride, load(row.lowers + 4 * x));
     const Bits low = narrow32(shiftDown32(red, 14), kChannels > 1 ? shiftDown32(green, 14) : zeros());
     const Bits high = narrow32(shiftDown32(blue, 14), kChannels > 3 ? shiftDown32(alpha, 14) : zeros());
     const Bits pixels = kChannels > 1 ? swizzle(narrow16(low, high), interleaving<kChannels>()) : narrow16(low, low);
@@ -109,13 +110,14 @@ void sampleBytes(const uint8_t* image, ptrdiff_t stride, Sources row, int width,
 }
 
 void sampleGrayFloats(const uint8_t* image, ptrdiff_t stride, Sources row, int width, uint8_t* target) {
-  for (int x = 0; x < width; x += kLanes) {
+  for (ptrdiff_t x = 0; x < width; x += kLanes) {
     const auto across = [&](const uint8_t* base) {
       const Bits early = loadEights(base, row.offsets + x), late = loadEights(base, row.offsets + x + 2);
       const Bits evens = zipLow32(early, late), odds = zipHigh32(early, late);
-      return lerp(asReals(zipLow32(evens, odds)), asReals(zipHigh32(evens, odds)), asReals(load(row.first + 4 * x)));
+      return lerp(asReals(zipLow32(evens, odds)), asReals(zipHigh32(evens, odds)), asReals(load(row.xs + 4 * x)));
     };
-    store(target + 4 * x, asBits(lerp(across(image), across(image + stride), asReals(load(row.second + 4 * x)))));
+    store(target + 4 * x,
+          asBits(lerp(across(image), across(image + stride), asReals(load(row.ys + (4 * x & row.along))))));
   }
 }
 
@@ -125,17 +127,16 @@ void sampleFloats(const uint8_t* image, ptrdiff_t stride, Sources row, int width
     const uint8_t* corner = image + row.offsets[x];
     const ptrdiff_t gap = row.offsets[x + kHalves - 1] - row.offsets[x];
     const auto at = [&](ptrdiff_t offset) { return asReals(loadHalves(corner + offset, gap)); };
-    const auto spread = [&](const uint8_t* line) {
-      return asReals(swizzle(loadHalves(line + 4 * x, 4), splat32(0x03020100)));
+    const auto spread = [&](const uint8_t* fractions) {
+      return asReals(swizzle(loadHalves(fractions, 4), splat32(0x03020100)));
     };
-    const Reals pastX = spread(row.first);
+    const Reals pastX = spread(row.xs + 4 * x);
     const Reals upper = lerp(at(0), at(pixelBytes), pastX), lower = lerp(at(stride), at(stride + pixelBytes), pastX);
-    storeHalves(target + x * pixelBytes, pixelBytes, asBits(lerp(upper, lower, spread(row.second))));
+    storeHalves(target + x * pixelBytes, pixelBytes, asBits(lerp(upper, lower, spread(row.ys + (4 * x & row.along)))));
   }
 }
 
-void sample(const Warp& job, Sources row, uint8_t* target) {
-  const uint8_t* image = job.image;
+void sample(const Warp& job, const uint8_t* image, Sources row, uint8_t* target) {
   const int width = job.width, pixelBytes = job.area.pixelBytes;
   const ptrdiff_t stride = (job.area.width + 3) * pixelBytes;
   if (job.sampling == kBytes) {
@@ -153,20 +154,31 @@ void sample(const Warp& job, Sources row, uint8_t* target) {
 
 void warp(const Warp& job) {
   const auto line = [&](int index) { return job.lines + index * job.lineBytes; };
-  const Sources row = {reinterpret_cast<int32_t*>(line(0)), line(1), line(2)};
-  const size_t rowBytes = static_cast<size_t>(job.width) * job.area.pixelBytes;
+  const auto [height, width, pixelBytes] = job.area;
+  const int stride = (width + 3) * pixelBytes;
+  const size_t rowBytes = static_cast<size_t>(job.width) * pixelBytes;
+  const float* matrix = job.matrix;
+  const bool isUpright = job.field == nullptr && matrix[1] == 0 && matrix[3] == 0 && matrix[6] == 0 && matrix[7] == 0;
+  const Sources row = {reinterpret_cast<int32_t*>(line(0)), line(1), line(2), line(3), line(4), isUpright ? 0 : -1};
+  if (isUpright) {
+    projectRow(job, 0, job.width, row.xs, row.ys);
+    split<false>(job, row.xs, row.offsets, job.width, width, pixelBytes);
+  }
   for (int y = 0; y < job.height; y++) {
-    projectRow(job, y, row);
-    if (job.field != nullptr) {
-      displace(job, y, 0, row.first);
-      displace(job, y, 1, row.second);
+    int32_t rowOffsets[kLanes] = {};
+    if (isUpright) {
+      projectRow(job, y, kLanes, row.uppers, row.ys);
+      split<false>(job, row.ys, rowOffsets, kLanes, height, stride);
+    } else {
+      projectRow(job, y, job.width, row.xs, row.ys);
+      if (job.field != nullptr) {
+        displace(job, y, 0, row.xs);
+        displace(job, y, 1, row.ys);
+      }
+      split<false>(job, row.xs, row.offsets, job.width, width, pixelBytes);
+      split<true>(job, row.ys, row.offsets, job.width, height, stride);
     }
-    if (job.border == kReflect) {
-      reflect(row.first, job.width, job.area.width);
-      reflect(row.second, job.width, job.area.height);
-    }
-    split(job, row);
-    writeRow(job.target + y * rowBytes, rowBytes, job.height - 1 - y, line(3),
-             [&](uint8_t* target) { sample(job, row, target); });
+    writeRow(job.target + y * rowBytes, rowBytes, job.height - 1 - y, line(5),
+             [&](uint8_t* target) { sample(job, job.image + rowOffsets[0], row, target); });
   }
 }
