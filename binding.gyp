@@ -61,6 +61,7 @@
         "native/kernels/image.cc",
         "native/kernels/rbf.cc",
         "native/kernels/search.cc",
+        "native/kernels/selection.cc",
         "native/kernels/split.cc",
         "native/kernels/synthesis.cc",
         "native/kernels/tree.cc",

@@ -57,14 +57,14 @@ function pack(cells: Span<f64>, indices: Indices, asTiles: bool, asPanels: bool)
 
 const passed = memory.data(TILE_ROWS * BLOCK * <i32>offsetof<Passed>());
 
-/** One block of queries against one of rows. When both are the same side, each pair is offered to both lists. */
-function sweep(queries: Side, queryBlock: i32, rows: Side, rowBlock: i32): void {
+/** One block of queries against the rows from `first` up to `end`. When both are the same side, each pair is offered to both lists. */
+function sweep(queries: Side, queryBlock: i32, rows: Side, first: i32, end: i32): void {
   const mutual = queries === rows;
   const words = Layout.width / 2;
   const queryEnd = min((queryBlock + 1) * BLOCK, queries.indices.count);
-  const rowEnd = min((rowBlock + 1) * BLOCK, rows.indices.count);
+  const rowEnd = min(end, rows.indices.count);
   for (let tile = queryBlock * BLOCK; tile < queryEnd; tile += TILE_ROWS) {
-    const rowBegin = max(rowBlock * BLOCK, mutual ? tile & -PANEL_WIDTH : 0);
+    const rowBegin = max(first, mutual ? tile & -PANEL_WIDTH : 0);
     const passedEnd = filterTile(
       queries.tiles.address(tile * words),
       queries.half.address(tile),
@@ -94,14 +94,17 @@ function sweepAmong(queries: Side): void {
   for (let round = 0; round < 2 * blocks; round++) {
     for (let first = 0; first < blocks; first++) {
       const second = first ^ round;
-      if (second >= first && second < blocks) sweep(queries, first, queries, second);
+      if (second >= first && second < blocks) sweep(queries, first, queries, second * BLOCK, (second + 1) * BLOCK);
     }
   }
 }
 
 function sweepAcross(queries: Side, rows: Side): void {
   for (let queryBlock = 0; queryBlock * BLOCK < queries.indices.count; queryBlock++) {
-    for (let block = 0; block * BLOCK < rows.indices.count; block++) sweep(queries, queryBlock, rows, block);
+    // The first limits are loose and fall fast, so the first rows are taken in growing steps.
+    for (let first = 0, step = 2 * PANEL_WIDTH; first < rows.indices.count; first += step, step = min(first, BLOCK)) {
+      sweep(queries, queryBlock, rows, first, first + step);
+    }
   }
 }
 

@@ -32,8 +32,15 @@ export function quantizeRow(row: Span<f64>, quantized: Span<i16>): i32 {
     lights[Layout.bucketOf(Frame.center[column], buckets)] -= lit;
     lights = lights.from(buckets);
   }
-  let length = 0;
-  for (let column = 0; column < width; column++) length += <i32>quantized[column] * <i32>quantized[column];
+  let sums = i32x4.splat(0);
+  let column = 0;
+  for (; column + 8 <= width; column += 8) {
+    const cells = v128.load(quantized.address(column));
+    sums = i32x4.add(sums, i32x4.dot_i16x8_s(cells, cells));
+  }
+  sums = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
+  let length = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+  for (; column < width; column++) length += <i32>quantized[column] * <i32>quantized[column];
   return length >> 1;
 }
 

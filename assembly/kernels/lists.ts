@@ -1,8 +1,7 @@
 // The twin of native/kernels/lists.h.
 
 import { Span } from '../memory';
-
-const NO_ROW = i32.MAX_VALUE;
+import { sortKeys } from './selection';
 
 /** Each query's k best rows so far, by (distance, row), kept in the output arrays as a heap with the worst on top. */
 export class Lists {
@@ -10,18 +9,18 @@ export class Lists {
   static rows: Span<i32> = changetype<Span<i32>>(0);
   static distances: Span<f64> = changetype<Span<f64>>(0);
 
+  @inline static areLong(): bool {
+    return Lists.k > 16;
+  }
+
   /** Empties a list. It then accepts rows at up to `limit`. */
-  static clear(query: i32, limit: f64): void {
-    Lists.rows.from(query * Lists.k).fill(Lists.k, NO_ROW);
-    Lists.distances.from(query * Lists.k).fill(Lists.k, limit);
+  @inline static clear(query: i32, limit: f64): void {
+    Lists.rows[query * Lists.k] = -Lists.k;
+    Lists.distances[query * Lists.k] = limit;
   }
 
   @inline static limit(query: i32): f64 {
     return Lists.distances[query * Lists.k];
-  }
-
-  @inline static isFull(query: i32): bool {
-    return Lists.rows[query * Lists.k] !== NO_ROW;
   }
 
   /** Returns whether the row was taken. No row may be offered to one list twice. */
@@ -29,7 +28,11 @@ export class Lists {
     const distances = Lists.distances.from(query * Lists.k);
     const rows = Lists.rows.from(query * Lists.k);
     const taken = <bool>Lists.before(distance, row, distances[0], rows[0]);
-    if (taken) Lists.sink(distances, rows, Lists.k, distance, row);
+    if (taken) {
+      const at = max(~rows[0], 0);
+      rows[0] = -at;
+      Lists.sink(distances, rows, at, Lists.k, distance, row);
+    }
     return taken;
   }
 
@@ -37,31 +40,45 @@ export class Lists {
   static sort(query: i32): void {
     const distances = Lists.distances.from(query * Lists.k);
     const rows = Lists.rows.from(query * Lists.k);
+    if (Lists.areLong()) {
+      sortKeys(distances, rows, 0, Lists.k);
+      return;
+    }
     for (let last = Lists.k - 1; last > 0; last--) {
       const distance = distances[last];
       const row = rows[last];
       distances[last] = distances[0];
       rows[last] = rows[0];
-      Lists.sink(distances, rows, last, distance, row);
+      Lists.sink(distances, rows, 0, last, distance, row);
+    }
+  }
+
+  static assign(query: i32, distances: Span<f64>, rows: Span<i32>): void {
+    for (let at = 0, k = Lists.k; at < k; at++) {
+      Lists.rows[query * k + at] = rows[at];
+      Lists.distances[query * k + at] = distances[at];
     }
   }
 
   static copy(from: i32, to: i32): void {
-    const k = Lists.k;
-    for (let at = 0; at < k; at++) {
-      Lists.rows[to * k + at] = Lists.rows[from * k + at];
-      Lists.distances[to * k + at] = Lists.distances[from * k + at];
-    }
+    Lists.assign(to, Lists.distances.from(from * Lists.k), Lists.rows.from(from * Lists.k));
   }
 
+  /** Without their signs, every row comes before a count of free places. */
   @inline private static before(distance: f64, row: i32, otherDistance: f64, otherRow: i32): i32 {
-    return i32(distance < otherDistance) | (i32(distance <= otherDistance) & i32(row < otherRow));
+    return i32(distance < otherDistance) | (i32(distance <= otherDistance) & i32(<u32>row < <u32>otherRow));
   }
 
-  /** Replaces the top of a heap. */
-  @inline private static sink(distances: Span<f64>, rows: Span<i32>, size: i32, distance: f64, row: i32): void {
-    let at = 0;
-    for (let child = 1; child < size; child = 2 * at + 1) {
+  /** Replaces the top of the heap that lies below `at`. */
+  @inline private static sink(
+    distances: Span<f64>,
+    rows: Span<i32>,
+    at: i32,
+    size: i32,
+    distance: f64,
+    row: i32,
+  ): void {
+    for (let child = 2 * at + 1; child < size; child = 2 * at + 1) {
       const sibling = min(child + 1, size - 1);
       child += Lists.before(distances[child], rows[child], distances[sibling], rows[sibling]);
       if (!Lists.before(distance, row, distances[child], rows[child])) break;

@@ -48,17 +48,21 @@ function walkAll(queries: Indices, goal: Goal): void {
 }
 
 function searchTree(strategy: Strategy): void {
-  const pending = Search.self ? Tree.order.copy() : orderQueries();
+  const ordered = Search.self ? Tree.order : orderQueries(Indices.sequence(Search.queryCount));
   Layout.choose();
-  if (strategy === Strategy.Filter || (strategy === Strategy.Automatic && !isWalkCheaper(pending))) {
-    walkAll(pending, Goal.Limit);
-    const marked = mark();
-    for (let round = 0; round < MOST_FRAMES && takeFrame(pending); round++) {
-      filterAndRefine();
-      release(marked);
-    }
+  if (strategy === Strategy.Walk || (strategy === Strategy.Automatic && isWalkCheaper(ordered))) {
+    walkAll(ordered, Goal.Neighbors);
+    return;
   }
-  walkAll(pending, Goal.Neighbors);
+  walkAll(ordered, Goal.Limit);
+  // Unless blocks of queries meet each other, their order is free, and input order reads memory from front to back.
+  const pending = Search.self ? ordered.copy() : Indices.sequence(Search.queryCount);
+  const marked = mark();
+  for (let round = 0; round < MOST_FRAMES && takeFrame(pending); round++) {
+    filterAndRefine();
+    release(marked);
+  }
+  walkAll(Search.self ? pending : orderQueries(pending), Goal.Neighbors);
 }
 
 /** Fills each query's list with its k nearest rows and their squared distances. `queries` is `rows` for a self-search. */

@@ -3,6 +3,7 @@
 import { mark, release, reserve, Span } from '../memory';
 import { divideUp, Indices, Search } from './problem';
 import { widenBox } from './search_loops';
+import { selectAt } from './selection';
 
 export const LEAF_ROWS = 16;
 
@@ -37,46 +38,6 @@ export class Tree {
   @inline static high(index: i32): Span<f64> {
     return Tree.low(index).from(Search.columns);
   }
-
-  /** Moves the keys below `pivot`, or also those equal to it, to the front without a branch. Returns where they end. */
-  @inline static partition(keys: Span<f64>, begin: i32, end: i32, pivot: f64, orEqual: bool): i32 {
-    const rows = Tree.order.items;
-    let boundary = begin;
-    for (let at = begin; at < end; at++) {
-      const key = keys[at];
-      const row = rows[at];
-      keys[at] = keys[boundary];
-      rows[at] = rows[boundary];
-      keys[boundary] = key;
-      rows[boundary] = row;
-      boundary += i32(orEqual ? key <= pivot : key < pivot);
-    }
-    return boundary;
-  }
-}
-
-let pivotState: u32 = 0;
-
-function anyKey(keys: Span<f64>, begin: i32, end: i32): f64 {
-  pivotState = pivotState * 1664525 + 1013904223;
-  return keys[begin + <i32>((<u64>pivotState * <u64>(end - begin)) >> 32)];
-}
-
-/** Quickselect. Afterward no key before `target` is above `keys[target]`, and none after it is below. */
-function selectAt(keys: Span<f64>, begin: i32, end: i32, target: i32): void {
-  while (end - begin > 1) {
-    const a = f64x2.splat(anyKey(keys, begin, end));
-    const b = f64x2.splat(anyKey(keys, begin, end));
-    const c = f64x2.splat(anyKey(keys, begin, end));
-    const pivot = f64x2.extract_lane(f64x2.pmax(f64x2.pmin(a, b), f64x2.pmin(f64x2.pmax(a, b), c)), 0);
-    let boundary = Tree.partition(keys, begin, end, pivot, false);
-    if (boundary === begin) {
-      boundary = Tree.partition(keys, begin, end, pivot, true);
-      if (target < boundary) return;
-    }
-    if (target < boundary) end = boundary;
-    else begin = boundary;
-  }
 }
 
 /** The column that adds most to the distances between a sample of the node's rows. */
@@ -84,7 +45,7 @@ function widestColumn(begin: i32, end: i32, spreads: Span<f64>): i32 {
   const columns = Search.columns;
   const numeric = Search.numeric;
   const half = (end - begin) / 2;
-  const pairs = min(half, max(16, min(half / 4, 64)));
+  const pairs = min(half, max(columns > 64 ? 4 : 16, min(half / 4, 64)));
   spreads.fill(columns, 0);
   for (let pair = 0; pair < pairs; pair++) {
     const at = begin + pair * (half / pairs);
@@ -127,7 +88,7 @@ function build(index: i32, begin: i32, end: i32, leafRows: i32, keys: Span<f64>,
   node.column = widestColumn(begin, end, spreads);
   const cells = Search.rows.from(node.column);
   for (let at = begin; at < end; at++) keys[at] = cells[rows[at] * columns];
-  selectAt(keys, begin, end, middle);
+  selectAt(keys, Tree.order.items, begin, end, middle);
   node.split = keys[middle];
   node.right = index + 2 * leftLeaves;
   build(index + 1, begin, middle, leafRows, keys, spreads);
@@ -148,26 +109,27 @@ export function buildTree(rows: Indices, leafRows: i32): void {
   release(marked);
 }
 
-/** The queries, sorted by the leaf that each falls in. */
-export function orderQueries(): Indices {
-  const count = Search.queryCount;
-  const sorted = Indices.sequence(count);
+/** Some of the queries, sorted by the leaf that each falls in. */
+export function orderQueries(queries: Indices): Indices {
+  const count = queries.count;
+  const sorted = queries.copy();
   const marked = mark();
   const homes = Span.of<i32>(count);
   const next = Span.of<i32>(Tree.nodeCount + 1);
   next.fill(Tree.nodeCount + 1, 0);
-  for (let query = 0; query < count; query++) {
+  for (let at = 0; at < count; at++) {
+    const cells = Search.query(queries.items[at]);
     let index = 0;
     for (let node = Tree.node(0); node.right !== 0; node = Tree.node(index)) {
-      index = select(index + 1, node.right, Search.query(query)[node.column] < node.split);
+      index = select(index + 1, node.right, cells[node.column] < node.split);
     }
-    homes[query] = index;
+    homes[at] = index;
     next[index + 1] += 1;
   }
   for (let index = 1; index <= Tree.nodeCount; index++) next[index] += next[index - 1];
-  for (let query = 0; query < count; query++) {
-    sorted.items[next[homes[query]]] = query;
-    next[homes[query]] += 1;
+  for (let at = 0; at < count; at++) {
+    sorted.items[next[homes[at]]] = queries.items[at];
+    next[homes[at]] += 1;
   }
   release(marked);
   return sorted;

@@ -2,6 +2,7 @@
 
 import { Span } from '../memory';
 import { Lists } from './lists';
+import { Piles } from './piles';
 import { Search } from './problem';
 import { BATCH, LANES, ROWS_AT_ONCE, reachBox, reachRows } from './search_loops';
 import { Node, Tree } from './tree';
@@ -32,6 +33,7 @@ export function prepareWalks(): void {
   batch = Span.of<f64>(<f64>Search.columns * BATCH);
   batch.fill(Search.columns * BATCH, 0);
   vector = Span.of<f64>(<f64>Search.columns * LANES);
+  if (Lists.areLong()) Piles.prepare(BATCH);
 }
 
 /** Returns a rough count of the cycles spent. Past `cycles` it stops, and the lists mean nothing. */
@@ -42,13 +44,16 @@ export function walk(batchQueries: Span<i32>, count: i32, wanted: Goal, cycles: 
   spent = 0;
   for (let member = 0; member < count; member++) {
     spread(Search.query(queries[member]), batch.from(member), BATCH);
-    Lists.clear(queries[member], Infinity);
+    if (Lists.areLong()) Piles.sizes[member] = 0;
+    else Lists.clear(queries[member], Infinity);
     limits[member] = Infinity;
   }
   unfilled = -1 >>> (32 - count);
   visit(0, unfilled);
+  if (spent > budget) return spent;
   for (let member = 0; member < count; member++) {
-    if (goal === Goal.Limit) Lists.clear(queries[member], limits[member]);
+    if (goal === Goal.Limit) Lists.clear(queries[member], Lists.areLong() ? Piles.cut(member) : limits[member]);
+    else if (Lists.areLong()) Piles.finish(member, queries[member]);
     else Lists.sort(queries[member]);
   }
   return spent;
@@ -90,6 +95,7 @@ function visit(index: i32, offered: i32): void {
 function scan(leaf: Node, active: i32): void {
   const order = Tree.order.items;
   const end = leaf.end;
+  const piled = Lists.areLong();
   while (active !== 0) {
     // The next few active queries share a vector. A spare lane has a limit that nothing meets.
     for (let lane = 0; lane < LANES; lane++) {
@@ -110,10 +116,12 @@ function scan(leaf: Node, active: i32): void {
         const row = order[first + <u32>pair / LANES];
         const member = members[lane];
         const query = queries[member];
-        if ((Search.self && row === query) || !Lists.offer(query, distances[pair], row)) continue;
-        laneLimits[lane] = Lists.limit(query);
-        limits[member] = laneLimits[lane];
-        unfilled &= ~(i32(Lists.isFull(query)) << member);
+        if (Search.self && row === query) continue;
+        if (!(piled ? Piles.add(member, distances[pair], row) : Lists.offer(query, distances[pair], row))) continue;
+        const limit = piled ? Piles.cut(member) : Lists.limit(query);
+        laneLimits[lane] = limit;
+        limits[member] = limit;
+        unfilled &= ~(i32(limit < Infinity) << member);
       }
     }
     spent += 2.0 * (end - leaf.begin + 4) * (Search.columns + 4);

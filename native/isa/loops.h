@@ -31,13 +31,14 @@ struct Packed {
   const int32_t* words;
   const int32_t* half;   // Half of each row's squared length, rounded down.
   const int32_t* slack;  // Half of the squared distance that still interests the row, less `half`.
+  int32_t first;         // The place of the first of these rows on its side.
 };
 
-// A pair that passed the filter.
+// A pair that passed the filter, by each row's place on its side.
 struct Passed {
   int32_t tileRow;
-  int32_t panelRow;  // Counted from the first panel.
-  int32_t halfGap;   // Half of their squared distance on the grid, less 1 at most.
+  int32_t panelRow;
+  int32_t halfGap;  // Half of their squared distance on the grid, less 1 at most.
 };
 
 // Rows of `width` floats: `numeric` cells, then category codes, then half of the squared length of those cells.

@@ -44,7 +44,9 @@ struct Side {
     for (size_t word = 0; word < words; word++) std::memcpy(first + word * groupRows, quantized + 2 * word, 4);
   }
 
-  Packed from(const Scratch<int32_t>& groups, size_t at) const { return {&groups[at * words], &half[at], &slack[at]}; }
+  Packed from(const Scratch<int32_t>& groups, size_t at) const {
+    return {&groups[at * words], &half[at], &slack[at], static_cast<int32_t>(at)};
+  }
 
   const Indices& indices;
   size_t words;
@@ -55,9 +57,33 @@ struct Side {
   Scratch<int32_t> slack;
 };
 
+// Pairs that passed wait until there are this many. Taken one by one, each would cost several mispredicted branches.
+constexpr size_t kFewestProposed = 32;
+
+// Proposes `count` pairs to their tile's row, or if `turned` to their panel's. Only those before `end` are real.
+void proposeAll(Shortlists& shortlists, Refiner& refiner, const Passed* passed, size_t count, bool turned, size_t end,
+                const Side& rows, bool mutual) {
+  uint16_t wanted[kTileRows * kBlock + kFewestProposed];
+  size_t size = 0;
+  for (size_t at = 0; at < count; at++) {
+    const size_t query = passed[at].tileRow, row = passed[at].panelRow;
+    const bool real = (query < end) & (row < rows.indices.size()) & (!mutual | (query < row));
+    wanted[size] = static_cast<uint16_t>(at);
+    size += real & shortlists.inReach(turned ? row : query, passed[at].halfGap);
+  }
+  for (size_t at = 0; at < size; at++) {
+    shortlists.prefetch(turned ? passed[wanted[at]].panelRow : passed[wanted[at]].tileRow);
+  }
+  for (size_t at = 0; at < size; at++) {
+    const Passed& pair = passed[wanted[at]];
+    refiner.propose(turned ? pair.panelRow : pair.tileRow, rows.indices[turned ? pair.tileRow : pair.panelRow],
+                    pair.halfGap);
+  }
+}
+
 // Tests the queries from `begin` up to `end` against one block of rows. When both are the same side, it takes each
 // pair once, and proposes it to both.
-void sweep(const Search& search, const Shortlists& shortlists, const Side& queries, size_t begin, size_t end,
+void sweep(const Search& search, Shortlists& shortlists, const Side& queries, size_t begin, size_t end,
            const Side& rows, size_t block) {
   const SearchLoops& loops = search.loops();
   const bool mutual = &queries == &rows;
@@ -65,19 +91,24 @@ void sweep(const Search& search, const Shortlists& shortlists, const Side& queri
   const size_t rowEnd = std::min((block + 1) * kBlock, rows.indices.size());
   end = std::min(end, queries.indices.size());
   Refiner refiner(shortlists);
-  Passed passed[kTileRows * kBlock];
-  for (size_t tile = begin; tile < end; tile += kTileRows) {
-    const size_t rowBegin = std::max(block * kBlock, mutual ? tile & ~(width - 1) : 0);
-    const int panels = static_cast<int>(divideUp(rowEnd - rowBegin, width));
-    const size_t count = loops.filterTile[mutual](queries.from(queries.tiles, tile), rows.from(rows.panels, rowBegin),
-                                                  rows.words, panels, passed);
-    for (const Passed* pair = passed; pair < passed + count; pair++) {
-      const size_t query = tile + pair->tileRow;
-      const size_t row = rowBegin + pair->panelRow;
-      if (query >= end || row >= rowEnd || (mutual && query >= row)) continue;
-      refiner.propose(query, rows.indices[row], pair->halfGap);
-      if (mutual) refiner.propose(row, rows.indices[query], pair->halfGap);
+  Passed passed[kTileRows * kBlock + kFewestProposed];
+  size_t count = 0;
+  const auto propose = [&] {
+    proposeAll(shortlists, refiner, passed, count, false, end, rows, mutual);
+    if (mutual) proposeAll(shortlists, refiner, passed, count, true, end, rows, mutual);
+    count = 0;
+  };
+  // The first limits are loose and fall fast, so the first block is taken in growing steps.
+  size_t first = block * kBlock;
+  for (size_t step = mutual || block > 0 ? kBlock : width; first < rowEnd; first += step, step = first) {
+    for (size_t tile = begin; tile < end; tile += kTileRows) {
+      const size_t from = std::max(first, mutual ? tile & ~(width - 1) : 0);
+      const int panels = static_cast<int>(divideUp(std::min(first + step, rowEnd) - from, width));
+      count += loops.filterTile[mutual](queries.from(queries.tiles, tile), rows.from(rows.panels, from), rows.words,
+                                        panels, passed + count);
+      if (count >= kFewestProposed) propose();
     }
+    propose();
   }
   refiner.flush();
 }
@@ -86,26 +117,38 @@ double cyclesPerPair(const Search& search, const Layout& layout) {
   return (layout.width + 6.0) / (8 * search.loops().lanes);
 }
 
-// In round r, block i meets block i XOR r. Near blocks meet first, which tightens the limits early, and the meetings
-// of one round share no block, so the locks are contended only where rounds overlap.
-void sweepAmong(const Search& search, const Shortlists& shortlists, const Side& queries, double cycles) {
-  const size_t blocks = queries.padded / kBlock;
+// The rounds that it takes for each of `count` parties to meet each other, if in round r party i meets party i XOR r.
+size_t countRounds(size_t count) {
   size_t rounds = 1;
-  while (rounds < blocks) rounds *= 2;
-  std::vector<std::mutex> locks(blocks);
-  search.machine.forEach(rounds * blocks, cycles, [&](size_t task, int) {
-    const size_t first = task % blocks;
-    const size_t second = first ^ (task / blocks);
-    if (second < first || second >= blocks) return;
-    const std::unique_lock firstLock(locks[first]);
-    const auto secondLock = second == first ? std::unique_lock<std::mutex>() : std::unique_lock(locks[second]);
-    sweep(search, shortlists, queries, first * kBlock, (first + 1) * kBlock, queries, second);
+  while (rounds < count) rounds *= 2;
+  return rounds;
+}
+
+// Blocks meet in rounds. Near blocks meet first, which tightens the limits early. A thread takes the meetings of two
+// teams of blocks, whose shortlists so stay in its own cache. The meetings of one round share no team, so the locks are
+// contended only where rounds overlap.
+void sweepAmong(const Search& search, Shortlists& shortlists, const Side& queries, double cycles) {
+  const size_t blocks = queries.padded / kBlock;
+  const size_t team = countRounds(std::clamp<size_t>(blocks / (12 * search.machine.threads), 1, 8));
+  const size_t teams = divideUp(blocks, team);
+  std::vector<std::mutex> locks(teams);
+  search.machine.forEach(countRounds(teams) * teams, cycles, [&](size_t task, int) {
+    const size_t home = task % teams;
+    const size_t away = home ^ (task / teams);
+    if (away < home || away >= teams) return;
+    const std::unique_lock homeLock(locks[home]);
+    const auto awayLock = away == home ? std::unique_lock<std::mutex>() : std::unique_lock(locks[away]);
+    for (size_t meeting = 0; meeting < team * team; meeting++) {
+      const size_t first = home * team + meeting % team;
+      const size_t second = away * team + (meeting % team ^ meeting / team);
+      if (second < first || second >= blocks) continue;
+      sweep(search, shortlists, queries, first * kBlock, (first + 1) * kBlock, queries, second);
+    }
   });
 }
 
 // Each task owns a strip of queries.
-void sweepAcross(const Search& search, const Shortlists& shortlists, const Side& queries, const Side& rows,
-                 double cycles) {
+void sweepAcross(const Search& search, Shortlists& shortlists, const Side& queries, const Side& rows, double cycles) {
   const size_t count = queries.indices.size();
   const size_t blocks = rows.padded / kBlock;
   const size_t strip = std::min(kBlock, roundUp(divideUp(count, 4 * search.machine.threads), kTileRows));
@@ -132,7 +175,7 @@ void filterAndRefine(const Search& search, const Layout& layout, const Frame& fr
   const Grid grid(search, layout, frame);
   const Side queries(search, layout, grid, search.queries, frame.queries, true, search.self);
   const size_t count = frame.queries.size();
-  const Shortlists shortlists(search, layout, grid, frame.queries, queries.half.data(), queries.slack.data());
+  Shortlists shortlists(search, layout, grid, frame.queries, queries.half.data(), queries.slack.data());
 
   const double cyclesPerRow = count * cyclesPerPair(search, layout);
   const double refining = 300.0 * count * search.lists.k;

@@ -4,9 +4,11 @@
 
 namespace counterweight {
 
-// Each served query's nearest rows on the grid, in order. The k-th of them bounds the true k-th distance, so the filter
-// can tighten without touching a float64 row, and a row is computed exactly only if it is still in reach at the end,
-// or when it falls off a full shortlist. Queries are numbered by their place in the frame.
+// Each served query's nearest rows on the grid. The k-th of them bounds the true k-th distance, so the filter can
+// tighten without touching a float64 row, and a row is computed exactly only if it is still in reach at the end, or
+// when a full shortlist has no place for it. Queries are numbered by their place in the frame.
+//
+// For a small k, a shortlist is kept in order. For a larger one it is a pile, which is pruned whenever it fills.
 struct Shortlists {
   Shortlists(const Search& search, const Layout& layout, const Grid& grid, const Indices& queries, const int32_t* half,
              int32_t* slack)
@@ -15,14 +17,16 @@ struct Shortlists {
         queries(queries),
         half(half),
         slack(slack),
+        piled(!layout.sharesBuckets && search.lists.areLong()),
         // Wider rows have more near ties. With no room, every row falls off at once, which is right where the grid
-        // gives no upper bound, and cheaper than a long insertion.
-        room(layout.sharesBuckets || search.lists.k > 64
+        // gives no upper bound.
+        room(layout.sharesBuckets
                  ? 0
-                 : search.lists.k + std::min<size_t>(3 + layout.width / 64, 32)),
-        entries(queries.size() * room) {
-    search.machine.forRanges(queries.size(), 16, 60.0 + 8 * room, [&](size_t begin, size_t end, int) {
-      std::fill(&entries[begin * room], &entries[end * room], kEmpty);
+                 : search.lists.k + (piled ? search.lists.k / 2 + 8 : 0) + std::min<size_t>(3 + layout.width / 64, 32)),
+        entries(queries.size() * room),
+        sizes(queries.size(), piled ? 0 : static_cast<uint32_t>(room)) {
+    search.machine.forRanges(queries.size(), 16, 60.0 + 8 * sizes[0], [&](size_t begin, size_t end, int) {
+      if (!piled) std::fill(&entries[begin * room], &entries[end * room], kEmpty);
       for (size_t query = begin; query < end; query++) {
         slack[query] = grid.halfReach(search.lists.limit(queries[query])) - half[query];
       }
@@ -33,8 +37,54 @@ struct Shortlists {
   static constexpr int64_t kEmpty = INT64_MAX;
 
   bool inReach(size_t query, int64_t halfGap) const { return halfGap <= slack[query] + half[query]; }
-  void tighten(size_t query, int32_t halfReach) const {
-    slack[query] = std::min(slack[query], halfReach - half[query]);
+  void tighten(size_t query, int32_t halfReach) { slack[query] = std::min(slack[query], halfReach - half[query]); }
+
+  void prefetch(size_t query) const {
+    const int64_t* next = &entries[query * room + (piled ? sizes[query] : 0)];
+    counterweight::prefetch(next);
+    if (!piled) counterweight::prefetch(next + room);
+  }
+
+  // Keeps the nearest of an ordered shortlist and one more entry, and returns the entry that is left over.
+  int64_t insert(size_t query, int64_t carried) {
+    int64_t* shortlist = &entries[query * room];
+    for (size_t place = 0, places = room; place < places; place++) {
+      const int64_t entry = shortlist[place];
+      shortlist[place] = entry < carried ? entry : carried;
+      carried = entry < carried ? carried : entry;
+    }
+    if (room > 0) tighten(query, grid.halfReachOfGap(static_cast<int32_t>(shortlist[search.lists.k - 1] >> 32)));
+    return carried;
+  }
+
+  // Bounds the k-th gap of a pile by counting its entries in bands, and drops those that this puts out of reach.
+  void prune(size_t query) {
+    constexpr int kBands = 128;
+    int64_t* pile = &entries[query * room];
+    const size_t size = sizes[query];
+    if (size < search.lists.k) return;
+    // The bands run down from the reach, and the last takes all that is nearer than they go.
+    const int32_t reach = slack[query] + half[query];
+    int32_t nearest = reach;
+    for (size_t place = 0; place < size; place += 4)
+      nearest = std::min(nearest, static_cast<int32_t>(pile[place] >> 32));
+    int shift = 0;
+    while ((int64_t{reach} - nearest) >> shift >= kBands) shift++;
+    uint32_t counts[kBands] = {};
+    for (size_t place = 0; place < size; place++) {
+      counts[std::clamp<int64_t>((reach - (pile[place] >> 32)) >> shift, 0, kBands - 1)]++;
+    }
+    int64_t band = 0;
+    for (size_t nearer = size - counts[0]; nearer >= search.lists.k; nearer -= counts[band]) band++;
+    if (band > 0) tighten(query, grid.halfReachOfGap(static_cast<int32_t>(reach - (band << shift))));
+
+    size_t kept = 0;
+    for (size_t place = 0; place < size; place++) {
+      const int64_t entry = pile[place];
+      pile[kept] = entry;
+      kept += inReach(query, entry >> 32);
+    }
+    sizes[query] = static_cast<uint32_t>(kept);
   }
 
   const Search& search;
@@ -42,38 +92,35 @@ struct Shortlists {
   const Indices& queries;
   const int32_t* half;
   int32_t* slack;
+  bool piled;
   size_t room;
   Scratch<int64_t> entries;
+  std::vector<uint32_t> sizes;
 };
 
 // One thread's way into the shortlists. No other thread may use the same queries until it has been flushed.
 class Refiner {
  public:
-  explicit Refiner(const Shortlists& shortlists) : shortlists_(shortlists), search_(shortlists.search) {}
+  explicit Refiner(Shortlists& shortlists) : shortlists_(shortlists), search_(shortlists.search) {}
 
   void propose(size_t query, int32_t row, int32_t halfGap) {
-    if (!shortlists_.inReach(query, halfGap)) return;
+    const int64_t entry = halfGap * (int64_t{1} << 32) + row;
+    if (!shortlists_.piled) return refineIfInReach(query, shortlists_.insert(query, entry));
     const size_t room = shortlists_.room;
-    int64_t* entries = &shortlists_.entries[query * room];
-    int64_t carried = halfGap * (int64_t{1} << 32) + row;
-    for (size_t place = 0; place < room; place++) {
-      const int64_t entry = entries[place];
-      entries[place] = entry < carried ? entry : carried;
-      carried = entry < carried ? carried : entry;
-    }
-    if (room > 0) {
-      shortlists_.tighten(query,
-                          shortlists_.grid.halfReachOfGap(static_cast<int32_t>(entries[search_.lists.k - 1] >> 32)));
-    }
-    refineIfInReach(query, carried);
+    uint32_t& size = shortlists_.sizes[query];
+    shortlists_.entries[query * room + size++] = entry;
+    if (size < room) return;
+    shortlists_.prune(query);
+    // Only exact distances can part so many near ties.
+    if (4 * size > 3 * room + search_.lists.k) empty(query);
   }
 
   // Makes the lists of a range of queries final.
   void finish(size_t begin, size_t end) {
-    const size_t room = shortlists_.room;
     for (size_t query = begin; query < end; query++) {
       if (query + 4 < end) search_.prefetchQuery(shortlists_.queries[query + 4]);
-      for (size_t place = 0; place < room; place++) refineIfInReach(query, shortlists_.entries[query * room + place]);
+      if (shortlists_.piled) shortlists_.prune(query);
+      empty(query);
     }
     flush();
     for (size_t query = begin; query < end; query++) search_.lists.sort(shortlists_.queries[query]);
@@ -109,7 +156,13 @@ class Refiner {
     if (++waiting_ == kWaitingPairs) flush();
   }
 
-  const Shortlists& shortlists_;
+  void empty(size_t query) {
+    const int64_t* entries = &shortlists_.entries[query * shortlists_.room];
+    for (size_t place = 0; place < shortlists_.sizes[query]; place++) refineIfInReach(query, entries[place]);
+    shortlists_.sizes[query] = 0;
+  }
+
+  Shortlists& shortlists_;
   const Search& search_;
   size_t waiting_ = 0;
   size_t queries_[kWaitingPairs];

@@ -58,7 +58,7 @@ void walkAll(const Search& search, const Tree& tree, const Indices& queries, Goa
 }
 
 void searchTree(const Search& search, const Tree& tree, Strategy strategy) {
-  Indices pending = search.self ? tree.order : tree.orderQueries();
+  Indices pending = search.self ? tree.order : tree.orderQueries(sequence(search.queryCount));
   const double columns = static_cast<double>(search.metric.columns);
   const double leafCycles = (search.lists.k + kLeafRows) * (columns + 20);
   const double scanCycles = tree.order.size() * (columns + 3) / search.loops().lanes;
@@ -72,12 +72,14 @@ void searchTree(const Search& search, const Tree& tree, Strategy strategy) {
   if (strategy == Strategy::kWalk) return walkAll(search, tree, pending, Goal::kNeighbors, leafCycles);
 
   walkAll(search, tree, pending, Goal::kLimit, leafCycles);
+  // Unless blocks of queries meet each other, their order is free, and input order reads memory from front to back.
+  if (!search.self) pending = sequence(search.queryCount);
   for (int round = 0; round < kMostFrames; round++) {
     const std::optional<Frame> frame = takeFrame(search, layout, tree.order, pending);
     if (!frame) break;
     filterAndRefine(search, layout, *frame);
   }
-  walkAll(search, tree, pending, Goal::kNeighbors, scanCycles);
+  walkAll(search, tree, search.self ? pending : tree.orderQueries(pending), Goal::kNeighbors, scanCycles);
 }
 
 }  // namespace

@@ -116,8 +116,8 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
     }
 
     const int32_t* tileWords = tile.words;
-    const int32_t* const tileEnd = tileWords + words * kTileRows;
-    do {
+#pragma GCC unroll 4
+    for (size_t left = words; left > 0; left--) {
       Ints columns[kTileVectors];
       for (int vector = 0; vector < kTileVectors; vector++) {
         columns[vector] = Ints::load(panelWords + vector * Ints::kLanes);
@@ -130,7 +130,7 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
       }
       tileWords += kTileRows;
       panelWords += kPanelWidth;
-    } while (tileWords != tileEnd);
+    }
 
     Ints signs = Ints::splat(-1);
     for (int row = 0; row < kTileRows; row++) {
@@ -148,16 +148,21 @@ size_t filterTile(const Packed& tile, const Packed& panels, size_t words, int pa
         masks[pair / 64] |= uint64_t{negatives(sums[row][vector]) ^ kAllLanes} << pair % 64;
       }
     }
-    for (unsigned first = 0; first < kPairs; first += 64) {
-      for (uint64_t mask = masks[first / 64]; mask != 0; mask &= mask - 1) {
-        const unsigned pair = first + lowestBit(mask);
-        const int row = pair / kPanelWidth;
-        const int at = panel * kPanelWidth + pair % kPanelWidth;
-        const int32_t tileReach = tile.slack[row] + tile.half[row];
-        const int32_t panelReach = kMutual ? panels.slack[at] + panels.half[at] : 0;
-        passed[count++] = {row, at, (tileReach > panelReach ? tileReach : panelReach) - ends[pair]};
-      }
-    }
+    // One loop for all the masks. It mostly runs once, which the processor can predict.
+    uint32_t unread = 0;
+    for (int word = 0; word * 64 < kPairs; word++) unread |= uint32_t{masks[word] != 0} << word;
+    do {
+      const unsigned word = lowestBit(unread);
+      const unsigned pair = word * 64 + lowestBit(masks[word]);
+      masks[word] &= masks[word] - 1;
+      unread ^= uint32_t{masks[word] == 0} << word;
+      const int row = pair / kPanelWidth;
+      const int at = panel * kPanelWidth + pair % kPanelWidth;
+      const int32_t tileReach = tile.slack[row] + tile.half[row];
+      const int32_t panelReach = kMutual ? panels.slack[at] + panels.half[at] : 0;
+      passed[count++] = {tile.first + row, panels.first + at,
+                         (tileReach > panelReach ? tileReach : panelReach) - ends[pair]};
+    } while (unread != 0);
   }
   return count;
 }

@@ -2,45 +2,9 @@
 
 #include <cmath>
 
+#include "kernels/selection.h"
+
 namespace counterweight {
-namespace {
-
-// Moves the keys that satisfy `goesLeft` to the front, with no branch to mispredict, and returns where they end.
-template <class Test>
-size_t partition(double* keys, int32_t* rows, size_t begin, size_t end, Test goesLeft) {
-  size_t boundary = begin;
-  for (size_t at = begin; at < end; at++) {
-    const double key = keys[at];
-    const int32_t row = rows[at];
-    keys[at] = keys[boundary];
-    rows[at] = rows[boundary];
-    keys[boundary] = key;
-    rows[boundary] = row;
-    boundary += goesLeft(key);
-  }
-  return boundary;
-}
-
-// Quickselect. Afterward no key before `target` is above keys[target], and none after it is below.
-void selectAt(double* keys, int32_t* rows, size_t begin, size_t end, size_t target) {
-  uint64_t state = begin;
-  const auto anyKey = [&] {
-    state = state * 6364136223846793005 + 1442695040888963407;
-    return keys[begin + ((state >> 32) * (end - begin) >> 32)];
-  };
-  while (end - begin > 1) {
-    const double a = anyKey(), b = anyKey(), c = anyKey();
-    const double pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
-    size_t boundary = partition(keys, rows, begin, end, [&](double key) { return key < pivot; });
-    if (boundary == begin) {
-      boundary = partition(keys, rows, begin, end, [&](double key) { return key <= pivot; });
-      if (target < boundary) return;
-    }
-    (target < boundary ? end : begin) = boundary;
-  }
-}
-
-}  // namespace
 
 Tree::Tree(const Search& search, Indices rows, size_t leafRows)
     : order(std::move(rows)),
@@ -74,7 +38,7 @@ Tree::Tree(const Search& search, Indices rows, size_t leafRows)
 size_t Tree::widestColumn(const Node& node, double* spreads) const {
   const Metric& metric = search_.metric;
   const size_t half = (node.end - node.begin) / 2;
-  const size_t pairs = std::min(half, std::clamp<size_t>(half / 4, 16, 64));
+  const size_t pairs = std::min(half, std::clamp<size_t>(half / 4, metric.columns > 64 ? 4 : 16, 64));
   std::fill_n(spreads, metric.columns, 0);
   for (size_t pair = 0; pair < pairs; pair++) {
     const size_t at = node.begin + pair * (half / pairs);
@@ -131,22 +95,24 @@ void Tree::enclose(size_t index) {
   }
 }
 
-Indices Tree::orderQueries() const {
-  Indices homes(search_.queryCount);
+Indices Tree::orderQueries(const Indices& queries) const {
+  Indices homes(queries.size());
   search_.machine.forRanges(homes.size(), 16, 200, [&](size_t begin, size_t end, int) {
-    for (size_t query = begin; query < end; query++) {
+    for (size_t at = begin; at < end; at++) {
+      const double* cells = search_.query(queries[at]);
       size_t index = 0;
       while (nodes[index].right != 0) {
-        index = search_.query(query)[nodes[index].column] < nodes[index].split ? index + 1 : nodes[index].right;
+        const size_t children[] = {nodes[index].right, index + 1};
+        index = children[cells[nodes[index].column] < nodes[index].split];
       }
-      homes[query] = static_cast<int32_t>(index);
+      homes[at] = static_cast<int32_t>(index);
     }
   });
   Indices next(nodes.size() + 1);
   for (const int32_t home : homes) next[home + 1]++;
   for (size_t index = 1; index < next.size(); index++) next[index] += next[index - 1];
   Indices sorted(homes.size());
-  for (size_t query = 0; query < homes.size(); query++) sorted[next[homes[query]]++] = static_cast<int32_t>(query);
+  for (size_t at = 0; at < homes.size(); at++) sorted[next[homes[at]]++] = queries[at];
   return sorted;
 }
 

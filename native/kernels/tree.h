@@ -21,8 +21,8 @@ class Tree {
 
   Tree(const Search& search, Indices rows, size_t leafRows);
 
-  // The queries, sorted by the leaf that each falls in.
-  Indices orderQueries() const;
+  // Some of the queries, sorted by the leaf that each falls in.
+  Indices orderQueries(const Indices& queries) const;
 
   double* low(size_t node) const { return &boxes_[2 * node * search_.metric.columns]; }
   double* high(size_t node) const { return low(node) + search_.metric.columns; }

@@ -5,7 +5,11 @@
 namespace counterweight {
 
 Walker::Walker(const Search& search, const Tree& tree)
-    : search_(search), tree_(tree), batch_(search.metric.columns * kBatch), closed_(search.metric.columns * kBatch) {
+    : search_(search),
+      tree_(tree),
+      batch_(search.metric.columns * kBatch),
+      closed_(search.metric.columns * kBatch),
+      piles_(search.lists.areLong() ? kBatch : 0, search.lists.k) {
   std::fill_n(batch_.data(), search.metric.columns * kBatch, 0);
   std::fill_n(closed_.data(), search.metric.columns * kBatch, 0);
 }
@@ -17,22 +21,42 @@ double Walker::walk(const int32_t* queries, size_t count, Goal goal, double budg
   budget_ = budget;
   spent_ = 0;
   for (size_t member = 0; member < count; member++) search_.prefetchQuery(queries[member]);
+  // A few columns at a time, or a wide batch would push itself out of the cache.
+  for (size_t first = 0, columns = search_.metric.columns; first < columns; first += 32) {
+    for (size_t member = 0; member < count; member++) {
+      const double* cells = search_.query(queries[member]);
+      for (size_t column = first; column < std::min(first + 32, columns); column++)
+        batch_[column * kBatch + member] = cells[column];
+    }
+  }
   for (size_t member = 0; member < count; member++) {
-    const double* cells = search_.query(queries[member]);
-    for (size_t column = 0; column < search_.metric.columns; column++) batch_[column * kBatch + member] = cells[column];
-    lists.clear(queries[member]);
+    lists.areLong() ? piles_.clear(member) : lists.clear(queries[member]);
     limits_[member] = HUGE_VAL;
   }
   unfilled_ = static_cast<uint32_t>(lowBits(count));
   visit(0, unfilled_);
+  if (spent_ > budget) return spent_;
   for (size_t member = 0; member < count; member++) {
     if (goal == Goal::kLimit) {
-      lists.clear(queries[member], limits_[member]);
+      lists.clear(queries[member], lists.areLong() ? piles_.cut(member) : limits_[member]);
+    } else if (lists.areLong()) {
+      piles_.finish(member, lists, queries[member]);
     } else {
       lists.sort(queries[member]);
     }
   }
   return spent_;
+}
+
+// Returns whether the member's limit may have changed.
+inline bool Walker::offer(int member, double distance, int32_t row) {
+  const Lists& lists = search_.lists;
+  const int32_t query = queries_[member];
+  if (search_.self && row == query) return false;
+  if (!(lists.areLong() ? piles_.add(member, distance, row) : lists.offer(query, distance, row))) return false;
+  limits_[member] = lists.areLong() ? piles_.cut(member) : lists.limit(query);
+  unfilled_ &= ~(uint32_t{limits_[member] < HUGE_VAL} << member);
+  return true;
 }
 
 void Walker::visit(size_t index, uint32_t active) {
@@ -64,7 +88,6 @@ void Walker::visit(size_t index, uint32_t active) {
 
 void Walker::scan(const Tree::Node& leaf, uint32_t active) {
   const Metric& metric = search_.metric;
-  const Lists& lists = search_.lists;
   const SearchLoops& loops = search_.loops();
   const size_t lanes = loops.lanes;
 
@@ -72,10 +95,14 @@ void Walker::scan(const Tree::Node& leaf, uint32_t active) {
   int members[kBatch];
   double limits[kBatch];
   size_t count = 0;
+  // Those that are side by side already stay where they are.
+  const int leader = lowestBit(active);
+  const bool inPlace = leader % lanes == 0 && (active >> leader & ((active >> leader) + 1)) == 0;
+  const double* queries = inPlace ? &batch_[leader] : closed_.data();
   for (; active != 0; active &= active - 1, count++) {
     members[count] = lowestBit(active);
     limits[count] = limits_[members[count]];
-    for (size_t column = 0; column < metric.columns; column++) {
+    for (size_t column = 0; !inPlace && column < metric.columns; column++) {
       closed_[column * kBatch + count] = batch_[column * kBatch + members[count]];
     }
   }
@@ -89,15 +116,11 @@ void Walker::scan(const Tree::Node& leaf, uint32_t active) {
     for (size_t row = 0; row < kRowsAtOnce; row++) cells[row] = search_.row(rows[std::min(row, rowCount - 1)]);
     for (size_t vector = 0; vector < count; vector += lanes) {
       double distances[kRowsAtOnce * kMostLanes];
-      uint64_t reached = loops.reachRows(metric, &closed_[vector], limits + vector, cells, distances);
+      uint64_t reached = loops.reachRows(metric, queries + vector, limits + vector, cells, distances);
       for (reached &= lowBits(rowCount * kMostLanes); reached != 0; reached &= reached - 1) {
         const unsigned pair = lowestBit(reached);
         const size_t place = vector + pair % kMostLanes;
-        const int32_t row = rows[pair / kMostLanes];
-        const int32_t query = queries_[members[place]];
-        if ((search_.self && row == query) || !lists.offer(query, distances[pair], row)) continue;
-        limits_[members[place]] = limits[place] = lists.limit(query);
-        unfilled_ &= ~(uint32_t{lists.isFull(query)} << members[place]);
+        if (offer(members[place], distances[pair], rows[pair / kMostLanes])) limits[place] = limits_[members[place]];
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/piles.h"
 #include "kernels/tree.h"
 
 namespace counterweight {
@@ -23,11 +24,13 @@ class Walker {
  private:
   void visit(size_t index, uint32_t active);
   void scan(const Tree::Node& leaf, uint32_t active);
+  bool offer(int member, double distance, int32_t row);
 
   const Search& search_;
   const Tree& tree_;
   Scratch<double> batch_;   // All the queries, column by column.
   Scratch<double> closed_;  // Those active at a leaf, likewise.
+  Piles piles_;
   double limits_[kBatch] = {};
   const int32_t* queries_ = nullptr;
   Goal goal_ = Goal::kNeighbors;

@@ -26,7 +26,7 @@ function divide({ data, rows, columns }, queryCount) {
 }
 
 const around = (...edges) => fc.constantFrom(...edges.flatMap((edge) => [edge - 1, edge, edge + 1]));
-// Tiles have 4 or 6 rows, panels 8 to 64, leaves 32 and blocks 192.
+// Tiles have 4 or 6 rows, panels 8 to 64, leaves 16 and blocks 192.
 const rowCounts = fc.oneof(fc.integer({ min: 2, max: 70 }), around(4, 6, 8, 16, 24, 32, 64, 96, 192, 384));
 const columnCounts = fc.oneof(fc.integer({ min: 1, max: 12 }), around(16, 32, 64));
 const shapeNames = fc.constantFrom(...Object.keys(shapes));
@@ -100,6 +100,17 @@ describe('the search returns exactly the neighbors of the scalar oracle', () => 
       expectExact({ rows: matrixOf(shape, 1500, columns), k: 5 });
       expectExact({ ...divide(matrixOf(shape, 2300, columns, 2), 300), k: 4 });
     });
+
+    test('with k large enough that piles fill many times', () => {
+      expectExact({ rows: matrixOf(shape, 700, 12), k: 17 });
+      expectExact({ ...divide(matrixOf(shape, 1300, 12, 2), 100), k: 70 });
+    });
+  });
+
+  test('when there are so many blocks that they meet in teams, the last of which is short', () => {
+    const rows = matrixOf('gaussian', 9500, 4);
+    const lists = (backend, strategy) => search({ ...backend, threads: 1 }, { rows, k: 3, strategy }).indices;
+    for (const backend of backends) expect(sameBytes(lists(backend, 'filter'), lists(backend, 'walk'))).toBe(true);
   });
 
   test('with thousands of copies of one row', () => {
