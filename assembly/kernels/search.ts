@@ -26,7 +26,8 @@ function scanCycles(rows: i32): f64 {
 /** Walks from a sample of the queries, and gives up once that has cost more than the filter would. */
 function isWalkCheaper(queries: Indices): bool {
   const filterCycles = estimateFilterCycles();
-  if (scanCycles(Tree.order.count) < 1.5 * filterCycles) return true;
+  // Long lists are costly to keep either way, which the cost of a bare scan leaves out.
+  if (scanCycles(Tree.order.count) < (Lists.areLong() ? 0.3 : 1.5) * filterCycles) return true;
   const batches = divideUp(queries.count, BATCH);
   const probes = max(1, min(batches / 48, 24));
   // A head start forgives a costly batch, and yet a hopeless walk is given up early.

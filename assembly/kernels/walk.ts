@@ -117,6 +117,7 @@ function scan(leaf: Node, active: i32): void {
         const member = members[lane];
         const query = queries[member];
         if (Search.self && row === query) continue;
+        if (piled) spent += 50;
         if (!(piled ? Piles.add(member, distances[pair], row) : Lists.offer(query, distances[pair], row))) continue;
         const limit = piled ? Piles.cut(member) : Lists.limit(query);
         laneLimits[lane] = limit;

@@ -59,8 +59,9 @@ struct Radii {
 Radii servingRadii(const Search& search, const Layout& layout, int32_t query, double fromCenter) {
   const double limit = std::sqrt(search.lists.limit(query));
   if (limit < kSmallestLimit) return {0, 0};
-  // Past this many limits, the grid is so coarse that several times too many pairs would pass.
-  const double coarsest = std::max(6.0, 3000.0 / layout.width);
+  // Past this many limits, the grid is so coarse that several times too many pairs would pass. A pile has room
+  // for fewer than that.
+  const double coarsest = std::max(6.0, (search.lists.areLong() ? 400.0 : 3000.0) / layout.width);
   return {rungAbove((fromCenter + limit) * kRounding), rungAbove(limit * coarsest)};
 }
 

@@ -66,7 +66,9 @@ void searchTree(const Search& search, const Tree& tree, Strategy strategy) {
   const Layout layout(search, tree);
   const double filterCycles = estimateFilterCycles(search, layout, tree.order.size());
   if (strategy == Strategy::kAutomatic) {
-    const bool walk = scanCycles < 1.5 * filterCycles || isWalkCheaper(search, tree, pending, filterCycles);
+    // Long lists are costly to keep either way, which the cost of a bare scan leaves out.
+    const bool walk = scanCycles < (search.lists.areLong() ? 0.3 : 1.5) * filterCycles ||
+                      isWalkCheaper(search, tree, pending, filterCycles);
     strategy = walk ? Strategy::kWalk : Strategy::kFilter;
   }
   if (strategy == Strategy::kWalk) return walkAll(search, tree, pending, Goal::kNeighbors, leafCycles);

@@ -53,6 +53,7 @@ inline bool Walker::offer(int member, double distance, int32_t row) {
   const Lists& lists = search_.lists;
   const int32_t query = queries_[member];
   if (search_.self && row == query) return false;
+  if (lists.areLong()) spent_ += 40;
   if (!(lists.areLong() ? piles_.add(member, distance, row) : lists.offer(query, distance, row))) return false;
   limits_[member] = lists.areLong() ? piles_.cut(member) : lists.limit(query);
   unfilled_ &= ~(uint32_t{limits_[member] < HUGE_VAL} << member);

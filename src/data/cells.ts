@@ -1,5 +1,5 @@
 import { fail, show } from '../core/errors.js';
-import { holdsIntegers, type Matrix, type NumericArray } from './matrix.js';
+import { holdsIntegers, type Matrix, type NumericArray, sumOfSquares } from './matrix.js';
 
 /** Past this, a squared distance could overflow. */
 export const LARGEST_CELL = 1e150;
@@ -40,9 +40,11 @@ export function checkMissing(cell: unknown, row: number, column: number | string
   fail('INVALID_DATA', `${where}, but ${allowed}. Convert the column, or list it in ignore.`);
 }
 
+const screenBySquares: CellScreen = (cells) => sumOfSquares(cells) < (LARGEST_CELL * LARGEST_CELL) / 2;
+
 /** Refuses infinite and huge cells, and returns the number of missing ones. */
-export function checkCells({ data, columns }: Matrix, name: string, screen?: CellScreen): number {
-  if (holdsIntegers(data) || screen?.(data)) return 0;
+export function checkCells({ data, columns }: Matrix, name: string, screen: CellScreen = screenBySquares): number {
+  if (holdsIntegers(data) || screen(data)) return 0;
   let missing = 0;
   for (let i = 0; i < data.length; i++) {
     if (Math.abs(data[i]) <= LARGEST_CELL) continue;

@@ -2,7 +2,6 @@ import { fail, show } from '../core/errors.js';
 import { nearMissOf } from '../core/options.js';
 import { checkMissing, isBlank, LARGEST_CELL, plainCell, showRow, typedLike } from './cells.js';
 import { compareLabels, type Label, showClasses } from './labels.js';
-import type { Matrix } from './matrix.js';
 
 /** A table's column goes by its name, and a column of arrays or of a matrix by its number. */
 export type ColumnName = string | number;
@@ -49,6 +48,8 @@ const NUMERAL =
   /^[+-]?((\d+(\.\d*)?|\.\d+|\d+,\d+)(e[+-]?\d+)?|\d{1,3}((,\d{3})+(\.\d*)?|(\.\d{3})+,\d+)|inf(inity)?)$/i;
 const MISSING_MARK = /^(\?|-|\.|#?n\/?a|nan|null|none)$/i;
 
+const SMALL_LEVELS = 256;
+
 function compareLevels(a: Label, b: Label): number {
   return compareLabels(typeof a, typeof b) || compareLabels(a, b);
 }
@@ -60,6 +61,8 @@ export class ColumnReader {
   private numberRow = -1;
   private levelRow = -1;
   private fractional = false;
+  /** One more than the code of each small whole number, which is several times faster to look up than a key. */
+  private readonly smallCodes: Int32Array;
 
   constructor(
     readonly name: ColumnName,
@@ -68,11 +71,18 @@ export class ColumnReader {
     /** Whether the caller lists it as categorical. */
     readonly declared: boolean,
     private readonly owner: string,
-  ) {}
+  ) {
+    this.smallCodes = new Int32Array(declared ? SMALL_LEVELS : 0);
+  }
 
   read(cell: unknown, row: number): number {
-    if (typeof cell !== 'number' || this.declared || !(Math.abs(cell) <= LARGEST_CELL))
-      return this.readOther(cell, row);
+    if (typeof cell !== 'number' || !(Math.abs(cell) <= LARGEST_CELL)) return this.readOther(cell, row);
+    if (this.declared) {
+      const small = cell & (SMALL_LEVELS - 1);
+      if (small !== cell) return this.readOther(cell, row);
+      this.smallCodes[small] ||= this.readOther(small, row) + 1;
+      return this.smallCodes[small] - 1;
+    }
     this.numberRow = row;
     this.fractional ||= !Number.isInteger(cell);
     return cell;
@@ -106,16 +116,16 @@ export class ColumnReader {
     }
   }
 
-  /** Describes the column, and renumbers its codes in `matrix` so that they do not depend on the order of the rows. */
-  finish({ data, columns }: Matrix, column: number, rounds: boolean): Column {
+  /** Describes the column. A categorical one comes with the place of each code that `read` gave among its levels. */
+  finish(rounds: boolean): { column: Column; ranks?: Int32Array } {
     const { name, declared } = this;
     const levels = [...this.codes.keys()];
-    if (levels.length === 0 && !declared) return { name, kind: 'numeric', integer: rounds && !this.fractional };
+    if (levels.length === 0 && !declared)
+      return { column: { name, kind: 'numeric', integer: rounds && !this.fractional } };
     if (!declared) this.checkLevels(levels);
-    const rank = new Int32Array(levels.length);
-    for (const [sorted, level] of levels.sort(compareLevels).entries()) rank[this.codes.get(level) as number] = sorted;
-    for (let at = column; at < data.length; at += columns) if (data[at] >= 0) data[at] = rank[data[at]];
-    return { name, kind: 'categorical', levels };
+    const ranks = new Int32Array(levels.length);
+    for (const [sorted, level] of levels.sort(compareLevels).entries()) ranks[this.codes.get(level) as number] = sorted;
+    return { column: { name, kind: 'categorical', levels }, ranks };
   }
 }
 

@@ -93,7 +93,25 @@ export function pickRows<Cells extends NumericArray>(matrix: Matrix<Cells>, rows
   return copyRowsInto(allocateLike(matrix.data, rows.length * matrix.columns, 'a copy of the rows'), matrix, rows);
 }
 
+/** The sum of the squares, with no branch for each cell. One `NaN` or huge cell shows in it. */
+export function sumOfSquares(cells: NumericArray): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let at = 0;
+  for (const end = cells.length - 3; at < end; at += 4) {
+    a += cells[at] * cells[at];
+    b += cells[at + 1] * cells[at + 1];
+    c += cells[at + 2] * cells[at + 2];
+    d += cells[at + 3] * cells[at + 3];
+  }
+  for (; at < cells.length; at++) a += cells[at] * cells[at];
+  return a + b + c + d;
+}
+
 export function countMissing({ data }: Matrix): number {
+  if (!Number.isNaN(sumOfSquares(data))) return 0;
   let missing = 0;
   for (let at = 0; at < data.length; at++) if (Number.isNaN(data[at])) missing++;
   return missing;

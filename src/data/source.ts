@@ -43,8 +43,29 @@ export function numericColumns({ data, columns }: Matrix): Column[] {
   return described;
 }
 
-/** Completes a matrix that a layout's readers have filled. With `rounds`, a column of integers stays one. */
+/** Renumbers the codes of categories, a few rows at a time so that each column finds them in the cache. */
+function renumber({ data, columns }: Matrix, ranksByColumn: readonly (Int32Array | undefined)[]): void {
+  const stretch = 128 * columns;
+  for (let start = 0; start < data.length; start += stretch) {
+    const end = Math.min(start + stretch, data.length);
+    for (let column = 0; column < columns; column++) {
+      const ranks = ranksByColumn[column];
+      if (ranks === undefined) continue;
+      for (let at = start + column; at < end; at += columns) if (data[at] >= 0) data[at] = ranks[data[at] | 0];
+    }
+  }
+}
+
+/**
+ * Completes a matrix that a layout's readers have filled, so that no code depends on the order of the rows. With
+ * `rounds`, a column of integers stays one.
+ */
 export function finishReading(matrix: Matrix, { readers }: Layout, rounds: boolean): Features {
-  const columns = readers.map((reader, column) => reader.finish(matrix, column, rounds));
+  const finished = readers.map((reader) => reader.finish(rounds));
+  renumber(
+    matrix,
+    finished.map(({ ranks }) => ranks),
+  );
+  const columns = finished.map(({ column }) => column);
   return { matrix, columns, missing: countMissing(matrix) };
 }

@@ -35,6 +35,12 @@ export function rowsOutside({ labels: { codes } }: Dataset, code: number): Int32
   return positionsWhere(codes.length, (row) => codes[row] !== code);
 }
 
+/** The rows of every class that an over-sampler adds to. */
+export function growingRows({ labels }: Dataset, target: Target, run: Run): Int32Array {
+  const sizes = targetSizes(target, labels, 'over', run.share);
+  return positionsWhere(labels.codes.length, (row) => sizes[labels.codes[row]] > labels.counts[labels.codes[row]]);
+}
+
 /** The neighbors to use where `owner` has `rows` rows and so can supply `most`. Fewer than wanted gets a note. */
 export function limitNeighbors(
   run: Run,

@@ -1,3 +1,4 @@
+import { pick } from '../../data/per-row.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
 import { growClasses, once } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
@@ -19,9 +20,9 @@ export const adasyn = /* @__PURE__ */ defineSampler({
   options: { k: kOption, target: targetOption, scale: scaleOption },
   plan(dataset, { k, target, scale }, run) {
     const { features } = dataset;
-    const space = once(() => spaceOf(features, scale));
+    const shares = once(() => foreignShares(dataset, spaceOf(features, scale), target, 'k', k, run));
     return growClasses(dataset, target, run, (job) => {
-      const weights = foreignShares(dataset, space(), job.rows, 'k', k, run);
+      const weights = pick(shares(), job.rows);
       if (!weights.some(Boolean)) return fallBackOnSmote(features, job, { k, scale }, run, 'no row was hard');
       return smoteClass(features, job, { k, scale, weights }, run);
     });

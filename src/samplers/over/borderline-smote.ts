@@ -1,4 +1,5 @@
 import { choice, integer } from '../../core/options.js';
+import { pick } from '../../data/per-row.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsWithin } from '../../neighbors/within.js';
 import { growClasses, limitNeighbors, once } from '../per-class.js';
@@ -34,10 +35,9 @@ export const borderlineSmote = /* @__PURE__ */ defineSampler({
   plan(dataset, { kind, k, m, target, scale }, run) {
     const { features, labels } = dataset;
     const space = once(() => spaceOf(features, scale));
+    const shares = once(() => foreignShares(dataset, space(), target, 'm', m, run));
     return growClasses(dataset, target, run, (job) => {
-      const weights = foreignShares(dataset, space(), job.rows, 'm', m, run).map((share) =>
-        Number(share >= 0.5 && share < 1),
-      );
+      const weights = pick(shares(), job.rows).map((share) => Number(share >= 0.5 && share < 1));
       if (!weights.some(Boolean)) return fallBackOnSmote(features, job, { k, scale }, run, 'no row was on the border');
       if (kind === 1) return smoteClass(features, job, { k, scale, weights }, run);
 

@@ -5,9 +5,9 @@ import type { Features } from '../../data/features.js';
 import { gatherRows } from '../../data/matrix.js';
 import { allocateOrigin, type Origin } from '../../data/origin.js';
 import { type Space, scaleOption, spaceOf, squaredDistance, subspace } from '../../neighbors/space.js';
-import { neighborsAmong } from '../../neighbors/within.js';
-import { growClasses, once, rowsOutside } from '../per-class.js';
+import { growClasses, once } from '../per-class.js';
 import type { NewRows } from '../plan.js';
+import { rivalFinder } from '../rivals.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 import { chooseSeeds, classNeighbors, copyLoneRow, drawBlends, fallBackOnSmote, kOption } from './blends.js';
@@ -104,6 +104,7 @@ export const geometricSmote = /* @__PURE__ */ defineSampler({
     const { features } = dataset;
     const { k, selection, target, scale } = settings;
     const whole = once(() => spaceOf(features, scale));
+    const nearestRivals = rivalFinder(dataset, whole, run.backend);
     return growClasses(dataset, target, run, (job) => {
       if (job.rows.length === 1) return copyLoneRow(job, run);
       const deviations = deviationsAmong(features, job.rows);
@@ -115,13 +116,16 @@ export const geometricSmote = /* @__PURE__ */ defineSampler({
       const space = whole();
       const seeds = chooseSeeds(job);
       const own = () => classNeighbors(features, job, seeds, { k, scale, space: subspace(space, job.rows) }, run);
-      const foreign = () => neighborsAmong(run.backend, space, rowsOutside(dataset, job.code), 1, seeds.rows).indices;
+      const foreign = () => nearestRivals(job.code, seeds.rows);
       const pairs = drawBlends(job, seeds, selection === 'majority' ? foreign() : own());
       if (selection === 'combined') {
         const { row, neighbor } = pairs;
-        for (const [at, rival] of drawBlends(job, seeds, foreign()).neighbor.entries()) {
-          if (squaredDistance(space, row[at], rival) < squaredDistance(space, row[at], neighbor[at]))
-            neighbor[at] = rival;
+        const rivals = foreign();
+        for (let seed = 0, at = 0; seed < rivals.length; seed++) {
+          const toRival = squaredDistance(space, row[at], rivals[seed]);
+          for (const end = at + seeds.quotas[seed]; at < end; at++) {
+            if (toRival < squaredDistance(space, row[at], neighbor[at])) neighbor[at] = rivals[seed];
+          }
         }
       }
       return fillBalls(features, space, axes, pairs, settings, job.random.fork('balls'));

@@ -1,6 +1,7 @@
 import type { Backend } from '../../backend/backend.js';
 import { sequence } from '../../core/allocate.js';
 import { integer, real } from '../../core/options.js';
+import { pick } from '../../data/per-row.js';
 import { type Space, scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsAmong } from '../../neighbors/within.js';
 import { growClasses, once, rowsOutside } from '../per-class.js';
@@ -8,6 +9,17 @@ import { defineSampler } from '../sampler.js';
 import { splitJob } from '../strata.js';
 import { targetOption } from '../target.js';
 import { blendAnyPairs, copyLoneRow } from './blends.js';
+
+/** Marks the rows of `among` that any of `others` has in its k nearest. Of a small class, a few soon mark them all. */
+function markNear(backend: Backend, space: Space, among: Int32Array, others: Int32Array, k: number): Uint8Array {
+  const isNear = new Uint8Array(space.points.rows);
+  for (let start = 0, end = 8 * among.length; start < others.length; start = end, end *= 4) {
+    const { indices } = neighborsAmong(backend, space, among, k, others.subarray(start, end));
+    for (let at = 0; at < indices.length; at++) isNear[indices[at]] = 1;
+    if (among.every((row) => isNear[row] === 1)) break;
+  }
+  return isNear;
+}
 
 /** Peels a class from the border inward. Each level is the positions of the rows left that are near another class. */
 function proximityLevels(
@@ -21,9 +33,7 @@ function proximityLevels(
   const levels: Int32Array[] = [];
   let left = sequence(rows.length);
   while (levels.length < most - 1 && left.length > k) {
-    const isNear = new Uint8Array(space.points.rows);
-    const among = left.map((at) => rows[at]);
-    for (const row of neighborsAmong(backend, space, among, k, others).indices) isNear[row] = 1;
+    const isNear = markNear(backend, space, pick(rows, left), others, k);
     levels.push(left.filter((at) => isNear[rows[at]] === 1));
     left = left.filter((at) => isNear[rows[at]] === 0);
   }

@@ -54,14 +54,14 @@ export const svmSmote = /* @__PURE__ */ defineSampler({
   },
   plan(dataset, { k, m, outStep, c, gamma, target, scale }, run) {
     const { features, labels } = dataset;
-    const space = once(() => spaceOf(features, scale));
+    const shares = once(() => foreignShares(dataset, spaceOf(features, scale), target, 'm', m, run));
     const rows = once(() => rbfRows(dataset, gamma));
     return growClasses(dataset, target, run, (job) => {
       const { support } = separate(rows(), job.code, new Float64Array(labels.codes.length).fill(c), run);
-      const own = support.filter((row) => labels.codes[row] === job.code);
-      const foreign = new Float64Array(labels.codes.length).fill(1);
-      for (const [at, share] of foreignShares(dataset, space(), own, 'm', m, run).entries()) foreign[own[at]] = share;
-      const weights = pick(foreign, job.rows).map((share) => Number(share < 1));
+      const foreign = shares();
+      const isSeed = new Float64Array(labels.codes.length);
+      for (const row of support) isSeed[row] = Number(foreign[row] < 1);
+      const weights = pick(isSeed, job.rows);
       if (!weights.some(Boolean))
         return fallBackOnSmote(features, job, { k, scale }, run, 'no support vector had a neighbor of its class');
 

@@ -10,10 +10,19 @@ import { limitNeighbors, once, shrinkClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { smallestSize, targetOption } from '../target.js';
 
-/** The rows of the smallest class other than `code`, or of all that tie for it. */
-function rareRows({ codes, counts }: Labels, code: number): Int32Array {
-  const least = smallestSize(counts.with(code, 0));
-  return positionsWhere(codes.length, (row) => codes[row] !== code && counts[codes[row]] === least);
+/** Gives, for a class, the rows of the smallest class other than it, or of all that tie for that. */
+function rareRowFinder({ codes, counts }: Labels): (code: number) => Int32Array {
+  const find = (code: number) => {
+    const least = smallestSize(counts.with(code, 0));
+    return positionsWhere(codes.length, (row) => codes[row] !== code && counts[codes[row]] === least);
+  };
+  const least = smallestSize(counts);
+  let shared: Int32Array | undefined;
+  return (code) => {
+    if (counts[code] === least) return find(code);
+    shared ??= find(code);
+    return shared;
+  };
 }
 
 /** The sum of each row's k distances, given their squares. */
@@ -59,8 +68,9 @@ export const nearMiss = /* @__PURE__ */ defineSampler({
     const { version, target, scale } = settings;
     const { backend } = run;
     const space = once(() => spaceOf(dataset.features, scale));
+    const rareRows = rareRowFinder(dataset.labels);
     return shrinkClasses(dataset, target, run, ({ code, name, rows, amount }) => {
-      const rare = rareRows(dataset.labels, code);
+      const rare = rareRows(code);
       const k = limitNeighbors(
         run,
         'k',
