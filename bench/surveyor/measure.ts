@@ -19,11 +19,14 @@ async function timeOnce(call: () => unknown): Promise<{ seconds: number; cpuSeco
   return { seconds: (performance.now() - start) / 1e3, cpuSeconds: (user + system) / 1e6 };
 }
 
+const warm = new Set<string>();
 let sample = sampleOf('plain', 100);
 
 async function timeCell({ kind, form, backend, rows }: Cell): Promise<Partial<Timing>> {
   if (sample.kind !== kind || sample.x.rows !== rows) sample = sampleOf(kind, rows);
   const call = await subject.prepare(forms[form](sample), { backend, seed: 1 }, { ...sample, form });
+  for (let spent = 0; !warm.has(backend) && spent < 0.15; ) spent += (await timeOnce(call)).seconds;
+  warm.add(backend);
   if (rows > 100) globalThis.gc?.();
   // On Linux, this resets the high-water mark.
   if (process.platform === 'linux') writeFileSync('/proc/self/clear_refs', '5');

@@ -38,6 +38,27 @@ function absorbKey(identity: Identity, key: string | number): Identity {
   return result;
 }
 
+const LAYERS = 128;
+/** Where the tail starts, and the area of each layer, that make this many layers of equal area cover half of the bell. */
+const TAIL = 3.442619855899;
+const LAYER_AREA = 9.91256303526217e-3;
+
+function bell(x: number): number {
+  return Math.exp((-x * x) / 2);
+}
+
+/** Each layer's width, from the bottom, and then 0. The lowest is widened to stand for the tail too. */
+function layerWidths(): Float64Array {
+  const widths = new Float64Array(LAYERS + 1);
+  widths.set([LAYER_AREA / bell(TAIL), TAIL]);
+  for (let layer = 1; layer < LAYERS - 1; layer++) {
+    widths[layer + 1] = Math.sqrt(-2 * Math.log(bell(widths[layer]) + LAYER_AREA / widths[layer]));
+  }
+  return widths;
+}
+
+const WIDTHS = /* @__PURE__ */ layerWidths();
+
 /**
  * A stream of random numbers: xoshiro128** (Blackman and Vigna 2021), in integer arithmetic that every engine
  * computes alike.
@@ -89,13 +110,26 @@ export class Random {
     return Math.floor(fraction * bound);
   }
 
-  /** Standard normal, by Marsaglia's polar method. It calls `Math.log`, whose last bit may differ between engines. */
+  /**
+   * Standard normal, by the ziggurat (Marsaglia and Tsang 2000). It rests on `Math.exp` and `Math.log`, whose last bit
+   * may differ between engines.
+   */
   normal(): number {
+    const bits = this.bits();
+    const layer = bits & (LAYERS - 1);
+    const value = ((bits >> 7) + 0.5) * 2 ** -24 * WIDTHS[layer];
+    return Math.abs(value) < WIDTHS[layer + 1] ? value : this.normalAtEdge(layer, value);
+  }
+
+  /** For the few draws that fall in the tail, or in the part of a layer that the bell crosses. */
+  private normalAtEdge(layer: number, value: number): number {
+    if (layer > 0) {
+      const [bottom, top] = [bell(WIDTHS[layer]), bell(WIDTHS[layer + 1])];
+      return bottom + this.uniform() * (top - bottom) < bell(value) ? value : this.normal();
+    }
     for (;;) {
-      const u = 2 * this.uniform() - 1;
-      const v = 2 * this.uniform() - 1;
-      const radius = u * u + v * v;
-      if (radius > 0 && radius < 1) return u * Math.sqrt((-2 * Math.log(radius)) / radius);
+      const beyond = -Math.log(1 - this.uniform()) / TAIL;
+      if (beyond * beyond < -2 * Math.log(1 - this.uniform())) return Math.sign(value) * (TAIL + beyond);
     }
   }
 

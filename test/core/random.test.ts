@@ -45,10 +45,19 @@ test('a shuffle reaches every order equally often', () => {
   expect(unevenness(6, 6e4, () => orders.indexOf(random.shuffle([0, 1, 2]).join('')))).toBeLessThan(4);
 });
 
-test('normal draws have the standard quantiles', () => {
+test('normal draws follow the bell curve, out into both tails', () => {
+  const [draws, bins, step] = [2e6, 90, 0.1];
   const random = Random.from(3);
-  const sorted = Float64Array.from({ length: 2e5 }, () => random.normal()).sort();
-  expect(sorted[1e5]).toBeCloseTo(0, 1);
-  expect(sorted[5000]).toBeCloseTo(-1.96, 1);
-  expect(sorted[195_000]).toBeCloseTo(1.96, 1);
+  const counts = new Array(bins).fill(0);
+  for (let draw = 0; draw < draws; draw++) counts[Math.floor(random.normal() / step + bins / 2)]++;
+  const density = (x) => Math.exp((-x * x) / 2) / Math.sqrt(2 * Math.PI);
+  let chiSquared = 0;
+  for (let bin = 0; bin < bins; bin++) {
+    const from = (bin - bins / 2) * step;
+    // Simpson's rule.
+    const expected = (draws * step * (density(from) + 4 * density(from + step / 2) + density(from + step))) / 6;
+    chiSquared += (counts[bin] - expected) ** 2 / expected;
+  }
+  // With 90 degrees of freedom, chance passes this once in 1,000 seeds.
+  expect(chiSquared).toBeLessThan(137.2);
 });

@@ -118,6 +118,12 @@ test('prowsyn weighs each level by its rows and its proximity, and blends within
   expect(made.every(({ from, to }) => from !== to && levelOf(from) === levelOf(to))).toBe(true);
 });
 
+test('prowsyn counts the very last row of a large class', () => {
+  const common = line(...range(500).map((at) => -at), 9);
+  const made = grow(prowsyn, { k: 2, levels: 2, decay: 100 }, common, line(1, 2, 3, 4, 5, 6, 7, 8), 80);
+  expect(new Set(made.map(({ from }) => from[0]))).toEqual(new Set([1, 2, 7, 8]));
+});
+
 describe('polynomFitSmote', () => {
   const cellsOf = (options, rare, amount) =>
     grow(polynomFitSmote, options, line(99), rare, amount).map(({ cells }) => cells);
