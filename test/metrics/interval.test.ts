@@ -44,12 +44,45 @@ test('covers the true precision about as often as it claims, which fixed class s
   expect(covered(true)).toBeLessThan(0.7);
 });
 
-test('a lone rare row stays in every resample, and weights follow their rows', () => {
+test('a lone rare row stays in every resample, and proves nothing', () => {
   const y = ['fraud', ...Array(30).fill('ok')];
-  expect(confidenceInterval(recall, y, y, { positive: 'fraud', resamples: 50 })).toMatchObject({ low: 1, high: 1 });
-  const predicted = y.map((label, row) => (row % 3 === 1 ? 'fraud' : label));
-  const weights = y.map((label, row) => Number(label === predicted[row]));
-  expect(confidenceInterval(accuracy, y, predicted, { weights, resamples: 50 }).low).toBe(1);
+  const frauds = (labels) => Math.min(1, labels.filter((label) => label === 'fraud').length);
+  expect(confidenceInterval(frauds, y, y, { resamples: 50 }).low).toBe(1);
+  expect(confidenceInterval(recall, y, y, { positive: 'fraud', resamples: 200, seed: 1 })).toMatchObject({
+    low: 0,
+    high: 1,
+  });
+});
+
+test.each(['weights', 'vectors'])('%s are resampled with their rows', (name) => {
+  const y = Array.from({ length: 40 }, (_, row) => row % 3);
+  const strays = (labels, _, options) => labels.filter((label, row) => label !== options[name][row]).length;
+  expect(confidenceInterval(strays, y, y, { [name]: y, resamples: 50 }).high).toBe(0);
+});
+
+// Wilson's bounds, z² ÷ (m + z²) from the end, are 0.43, 0.28 and 0.07.
+test.each([5, 10, 50])(
+  '%i hits or misses in as many rows leave about the doubt that Wilson’s interval does',
+  (size) => {
+    const y = Array.from({ length: 200 }, (_, row) => row < size);
+    const doubt = 1.96 ** 2 / (size + 1.96 ** 2);
+    const all = confidenceInterval(recall, y, y, { seed: 1 });
+    const none = confidenceInterval(recall, y, Array(200).fill(false), { seed: 1 });
+    expect([all.high, none.low]).toEqual([1, 0]);
+    for (const width of [1 - all.low, none.high]) expect(Math.abs(width / doubt - 1)).toBeLessThan(0.45);
+  },
+);
+
+test('covers the true ROC AUC with five positive rows', () => {
+  const { normal } = drawsFrom(1);
+  const y = Int32Array.from({ length: 60 }, (_, row) => Number(row < 5));
+  // Normal scores 2 apart give an AUC of Φ(√2).
+  const covers = (seed) => {
+    const scores = Float64Array.from(y, (label) => normal() + 2 * label);
+    const { low, high } = confidenceInterval(rocAuc, y, scores, { resamples: 100, seed });
+    return low <= 0.9214 && 0.9214 <= high;
+  };
+  expect([...Array(100).keys()].filter(covers).length).toBeGreaterThanOrEqual(92);
 });
 
 test('a seed fixes the interval, for any form of scores', () => {
@@ -72,7 +105,8 @@ test('agrees with the binomial interval where every row has a class of its own',
   const predicted = y.map((label, row) => (row < 80 ? 'nobody' : label));
   const { low, high } = confidenceInterval(accuracy, y, predicted, { seed: 1 });
   expect(Math.abs((high - low) / 2 - 1.96 * Math.sqrt((0.8 * 0.2) / 400))).toBeLessThan(0.005);
-  expect(confidenceInterval(recall, y, y, { positive: y[7], resamples: 20 })).toMatchObject({ low: 1, high: 1 });
+  const holds = (labels, _, { positive }) => Number(labels.includes(positive));
+  expect(confidenceInterval(holds, y, y, { positive: y[7], resamples: 20 }).low).toBe(1);
 });
 
 test.each([0, 0.5])('agrees with the normal interval for a continuous target, at an offset of %d', (offset) => {
@@ -83,11 +117,12 @@ test.each([0, 0.5])('agrees with the normal interval for a continuous target, at
   expect(Math.abs((high - low) / 2 - 1.96 / Math.sqrt(400))).toBeLessThan(0.012);
 });
 
-test('cost vectors are resampled with their rows', () => {
-  // Only the rows that are predicted rightly have a price for a mistake, so every resample costs nothing.
-  const y = Array.from({ length: 40 }, (_, row) => row % 2);
-  const predicted = y.map((label, row) => (row < 20 ? label : 1 - label));
-  const vectors = y.map((label, row) => (row < 20 ? [label, 1 - label] : [0, 0]));
-  const interval = confidenceInterval(totalCost, y, predicted, { vectors, seed: 1, resamples: 50 });
-  expect(interval).toMatchObject({ value: 0, low: 0, high: 0 });
+test('takes a metric whose third argument is cost vectors', () => {
+  // A mistake costs 1 on each of the 100 rows that have one, and nothing on the others.
+  const y = Array.from({ length: 400 }, (_, row) => row % 2);
+  const predicted = y.map((label, row) => (row < 100 ? 1 - label : label));
+  const vectors = y.map((label, row) => (row < 100 ? [label, 1 - label] : [0, 0]));
+  const { value, low, high } = confidenceInterval(totalCost, y, predicted, { vectors, seed: 1 });
+  expect(value).toBe(100);
+  for (const reach of [value - low, high - value]) expect(Math.abs(reach - 1.96 * Math.sqrt(75))).toBeLessThan(3);
 });
