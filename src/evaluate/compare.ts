@@ -62,8 +62,10 @@ export interface Contest {
 
 export function prepareContest(data: Data, options?: CompareOptions, runOptions?: RunOptions): Contest {
   const { settings, run } = readCall(compareOptions, options, runOptions);
-  const { learner = gradientBoosting(), metric, positive, repeats = settings.time === undefined ? 2 : 1 } = settings;
+  const { learner = gradientBoosting(), metric, repeats = settings.time === undefined ? 2 : 1 } = settings;
   const folds = prepareFolds(learner, data, { ...settings, repeats }, run);
+  // Left to itself, a threshold would be tuned for whichever class is the rarer in its fold.
+  const { positive } = subjectOf(folds);
   const goal = { metric: metric === 'averagePrecision' || metric === 'rocAuc' ? 'f1' : metric, positive } as const;
   const remedies = settings.remedies ?? usualRemedies(learner, folds.dataset.labels, goal);
   return { folds, metric, candidates: candidatesOf(learner, remedies) };

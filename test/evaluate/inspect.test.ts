@@ -65,3 +65,11 @@ test('one row, one class, and balanced classes each get an answer', () => {
   expect(inspect({ x: [[1]], y: ['a'] }).advice.at(-1)).toBe('Every label is "a", so there is nothing to learn.');
   expect(inspect(blobs([50, 50], 0)).advice).toEqual(['The classes are near balance, so no remedy should be needed.']);
 });
+
+test('a column without a single value is called empty', () => {
+  const x = Array.from({ length: 40 }, (_, row) => ({ size: row % 7, note: null, site: 3, rare: row < 10 }));
+  const { columns, advice } = inspect({ x, y: 'rare' });
+  expect(columns.map(({ kind }) => kind)).toEqual(['numeric', 'empty', 'numeric']);
+  expect(advice).toContain('Column "note" has no values. Check that it was read rightly, or list it in ignore.');
+  expect(advice).toContain('Column "site" has only one value, and can be ignored.');
+});

@@ -17,12 +17,15 @@ const SUSPECTS = {
   leak: 'almost gives the label away. Unless it is known before the label is, list it in ignore.',
   id: 'looks like an ID. List it in ignore, or a model may learn rows by heart.',
   group: 'looks like an ID that rows share. Pass it as groups, so that no split parts them.',
+  empty: 'has no values. Check that it was read rightly, or list it in ignore.',
   constant: 'has only one value, and can be ignored.',
 };
 
 function onColumns(columns: readonly ColumnSummary[]): string[] {
   const advice = Object.entries(SUSPECTS).flatMap(([suspect, text]) => {
-    const names = columns.filter((column) => column.suspect === suspect).map(({ name }) => name);
+    const names = columns
+      .filter((column) => (column.kind === 'empty' ? 'empty' : column.suspect) === suspect)
+      .map(({ name }) => name);
     return names.length === 0
       ? []
       : [`${names.length > 1 ? 'Each of the columns' : 'Column'} ${showClasses(names)} ${text}`];

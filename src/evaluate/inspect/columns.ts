@@ -8,13 +8,14 @@ import { strengthMeter } from './strength.js';
 
 export interface ColumnSummary {
   readonly name: ColumnName;
-  readonly kind: Column['kind'];
+  /** `empty` where every cell is missing. */
+  readonly kind: Column['kind'] | 'empty';
   readonly missing: number;
   readonly distinct: number;
   /** The ROC AUC of this column alone, or `null` where the classes are too small to tell. */
   readonly strength: number | null;
   /**
-   * `constant`: it has one value. `id`: it seems to name each row. `group`: it seems to name something that several
+   * `constant`: it has one value, or none. `id`: it seems to name each row. `group`: it seems to name something that several
    * rows share. `leak`: it gives the label away.
    */
   readonly suspect: 'constant' | 'id' | 'group' | 'leak' | null;
@@ -45,6 +46,12 @@ function identifies(
   return column.kind === 'categorical' || counts ? 'id' : null;
 }
 
+function countDistinct(sorted: Float64Array): number {
+  let distinct = Math.min(sorted.length, 1);
+  for (let i = 1; i < sorted.length; i++) distinct += Number(sorted[i] !== sorted[i - 1]);
+  return distinct;
+}
+
 export function summarizeColumns({ features, labels }: Dataset, sample: Int32Array): ColumnSummary[] {
   const { matrix } = features;
   const sampled = gatherRows(matrix, sample);
@@ -53,12 +60,13 @@ export function summarizeColumns({ features, labels }: Dataset, sample: Int32Arr
     const present = presentCells(matrix, at);
     const sorted = present.slice();
     sortNumbers(sorted);
-    const distinct = sorted.reduce((sum, value, place) => sum + Number(value !== sorted[place - 1]), 0);
+    const distinct = countDistinct(sorted);
     const missing = matrix.rows - present.length;
     const strength = measure?.(columnOf(sampled, at), column.kind === 'categorical');
     const leaks = strength !== undefined && (strength.auc >= LEAKING_AUC || strength.giveaway >= LEAKING_SHARE);
     const constant = distinct + Number(missing > 0) === 1;
     const suspect = constant ? 'constant' : (identifies(column, present, sorted, distinct) ?? (leaks ? 'leak' : null));
-    return { name: column.name, kind: column.kind, missing, distinct, strength: strength?.auc ?? null, suspect };
+    const kind = distinct === 0 ? 'empty' : column.kind;
+    return { name: column.name, kind, missing, distinct, strength: strength?.auc ?? null, suspect };
   });
 }
