@@ -10,7 +10,7 @@ import {
   labelsFromCodes,
   showClasses,
 } from './labels.js';
-import { checkPerRow } from './per-row.js';
+import { checkPerRow, pick, positionsWhere } from './per-row.js';
 
 export function isLabel(value: unknown): value is Label {
   return typeof value === 'string' || typeof value === 'boolean' || Number.isInteger(value);
@@ -83,6 +83,16 @@ export function ignoredCode(classes: readonly Label[], ignore: Label | undefined
     'INVALID_OPTION',
     `"ignore" is ${show(ignore)}, but labels such as ${show(classes[0])} have another type.`,
   );
+}
+
+/** The labels of the rows that take part and, if any does not, which rows those are. */
+export function withoutLabel(labels: Labels, ignore: Label | undefined): { labels: Labels; kept?: Int32Array } {
+  const ignored = ignoredCode(labels.classes, ignore);
+  if (ignored < 0) return { labels };
+  const kept = positionsWhere(labels.codes.length, (row) => labels.codes[row] !== ignored);
+  const codes = pick(labels.codes, kept);
+  for (let row = 0; row < codes.length; row++) codes[row] -= Number(codes[row] > ignored);
+  return { labels: labelsFromCodes(labels.classes.toSpliced(ignored, 1), codes), kept };
 }
 
 /** The same rows, coded by position in `classes`. Rewrites `labels.codes` in place. */

@@ -22,9 +22,14 @@ export function expectedCostLoss<Logits extends Scores>(
   return within('expectedCostLoss', () => {
     const settings = readOptions(lossOptions, options);
     const table = readCosts(costs);
-    const input = readLossInput(y, logits, settings.classes ?? table.classes, settings.positive);
+    const input = readLossInput(y, logits, { ...settings, classes: settings.classes ?? table.classes });
     const listed = table.classes ? settings.classes : input.labels.classes;
-    const { data, start } = costRows(alignCosts(table, listed, input.logits.columns), input.labels);
+    const { data, start } = costRows(
+      alignCosts(table, listed, input.logits.columns),
+      input.labels,
+      input.kept,
+      y.length,
+    );
     return reduceLoss(logits, input, settings, (rowLogits, row, gradient, hessian) => {
       const at = start(row);
       const shares = hessian;

@@ -59,7 +59,7 @@ export function weightedCrossEntropy<Logits extends Scores>(
 ): Loss<Logits> {
   return within('weightedCrossEntropy', () => {
     const settings = readOptions(lossOptions, options);
-    const input = readLossInput(y, logits, settings.classes, settings.positive);
+    const input = readLossInput(y, logits, settings);
     return reduceLoss(logits, input, settings, focalRows(input, 0));
   });
 }
@@ -80,7 +80,7 @@ export function focalLoss<Logits extends Scores>(
 ): Loss<Logits> {
   return within('focalLoss', () => {
     const settings = readOptions(focalOptions, options);
-    const input = readLossInput(y, logits, settings.classes, settings.positive);
+    const input = readLossInput(y, logits, settings);
     checkAlpha(settings.alpha, input.logits.columns);
     return reduceLoss(logits, input, settings, focalRows(input, settings.gamma, settings.alpha));
   });

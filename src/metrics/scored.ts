@@ -1,11 +1,27 @@
 import { fail, show } from '../core/errors.js';
 import type { Given, Settings } from '../core/options.js';
-import { classesOfColumns, classesOption, positiveCode, positiveOption, readLabels, recode } from '../data/classes.js';
+import {
+  classesOfColumns,
+  classesOption,
+  ignoreOption,
+  numberedClasses,
+  positiveCode,
+  positiveOption,
+  readLabels,
+  recode,
+  withoutLabel,
+} from '../data/classes.js';
 import type { Label, LabelArray, Labels } from '../data/labels.js';
-import type { Matrix } from '../data/matrix.js';
+import { type Matrix, pickRows } from '../data/matrix.js';
+import { pick } from '../data/per-row.js';
 import { type Bounds, columnOf, FINITE, readScores, readWeights, type Scores, weightsOption } from '../data/scores.js';
 
-export const scoreOptions = { positive: positiveOption, weights: weightsOption, classes: classesOption };
+export const scoreOptions = {
+  positive: positiveOption,
+  weights: weightsOption,
+  classes: classesOption,
+  ignore: ignoreOption,
+};
 
 export type ScoreMetricOptions = Given<typeof scoreOptions>;
 
@@ -14,6 +30,8 @@ export interface Scored {
   readonly labels: Labels;
   readonly matrix: Matrix<Float64Array>;
   readonly weights: Float64Array | undefined;
+  /** Which rows of the input these are, if some were ignored. */
+  readonly kept?: Int32Array;
 }
 
 export function readScored(
@@ -22,13 +40,25 @@ export function readScored(
   settings: Settings<typeof scoreOptions>,
   bounds: Bounds = FINITE,
 ): Scored {
-  const seen = readLabels(y);
+  const { ignore } = settings;
+  const { labels: seen, kept } = withoutLabel(readLabels(y), ignore);
+  if (kept?.length === 0) fail('INVALID_LABELS', `every label in y is ${show(ignore)}, which is ignored.`);
   const matrix = readScores(scores, 'scores', bounds, y.length);
+  const { columns } = matrix;
+  // An ignored background, numbered 0, may still have its column.
+  const numbered = ignore === 0 && (seen.classes.at(-1) as number) < columns ? numberedClasses(columns) : undefined;
   const classes =
-    matrix.columns > 1 ? classesOfColumns(seen.classes, matrix.columns, settings.classes, 'scores') : settings.classes;
+    columns > 1 ? classesOfColumns(seen.classes, columns, settings.classes ?? numbered, 'scores') : settings.classes;
   const labels = classes ? recode(seen, classes) : seen;
   if (settings.positive !== undefined) positiveCode(labels.classes, settings.positive);
-  return { labels, matrix, weights: readWeights(settings.weights, y.length) };
+  const weights = readWeights(settings.weights, y.length);
+  if (kept === undefined) return { labels, matrix, weights };
+  return {
+    labels,
+    matrix: pickRows(matrix, kept),
+    weights: readWeights(weights && pick(weights, kept), kept.length),
+    kept,
+  };
 }
 
 /** One class against the rest: a row is positive if its entry in `codes` is `code`, as `positives` rows are. */

@@ -1,6 +1,6 @@
 import { fail, within } from '../core/errors.js';
 import { choice, type Given, readOptions, real, type Settings } from '../core/options.js';
-import { positiveCode, readLabels } from '../data/classes.js';
+import { positiveCode, readLabels, withoutLabel } from '../data/classes.js';
 import type { LabelArray } from '../data/labels.js';
 import type { Scores } from '../data/scores.js';
 import { alignCosts, costRows, costsOption, readCosts } from '../weights/costs.js';
@@ -99,7 +99,8 @@ function cheapest(
   scored: Scored,
   goal: Settings<typeof options>,
 ): Threshold {
-  const { labels, data, start } = costRows(alignCosts(readCosts(goal.costs), goal.classes, 1), readLabels(y));
+  const { labels: seen, kept } = withoutLabel(readLabels(y), goal.ignore);
+  const { labels, data, start } = costRows(alignCosts(readCosts(goal.costs), goal.classes, 1), seen, kept, y.length);
   if (labels.classes.length !== 2) {
     fail(
       'INVALID_DATA',

@@ -100,19 +100,24 @@ export interface CostedRows {
   start(row: number): number;
 }
 
-/** Gives each row its cost vector, which makes a matrix a special case of vectors. Recodes `labels` in place. */
-export function costRows({ classes, table, perRow }: CostTable, labels: Labels): CostedRows {
+/**
+ * Gives each row its cost vector, which makes a matrix a special case of vectors. Recodes `labels` in place. They may
+ * be those of the `kept` rows alone, among the `size` rows of y.
+ */
+export function costRows(
+  { classes, table, perRow }: CostTable,
+  labels: Labels,
+  kept?: Int32Array,
+  size = labels.codes.length,
+): CostedRows {
   const { data, rows, columns } = table;
-  const { codes } = labels;
-  if (perRow && rows !== codes.length) {
-    fail(
-      'INVALID_DATA',
-      `costs has ${count(rows, 'vector')}, but y has ${count(codes.length, 'row')}. Give one for each.`,
-    );
+  if (perRow && rows !== size) {
+    fail('INVALID_DATA', `costs has ${count(rows, 'vector')}, but y has ${count(size, 'row')}. Give one for each.`);
   }
+  const vectors = perRow ? kept : labels.codes;
   return {
     labels: recode(labels, classesOfColumns(labels.classes, columns, classes, 'costs')),
     data,
-    start: (row) => (perRow ? row : codes[row]) * columns,
+    start: (row) => (vectors ? vectors[row] : row) * columns,
   };
 }
