@@ -2,7 +2,7 @@
  * Finishes dist/ after tsc. A module script in a browser cannot import a package by name, and a worker has no import
  * map, so the portable files get their libraries inlined. The worker becomes one file, which also starts faster.
  */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
@@ -40,3 +40,19 @@ for (const file of portable) {
   if (libraries.length > 0) await inPlace(file, { banner: { js: notices(libraries) }, plugins: [ownFilesStayApart] });
 }
 await inPlace('dist/worker/main.js', {});
+
+// Loading hundreds of modules one by one would be most of a short command's time. The chunks stay two folders below the
+// package's root, as the modules that look for the addon and the worker expect.
+const command = await build({
+  entryPoints: ['dist/cli/program.js'],
+  outdir: 'dist/cli',
+  allowOverwrite: true,
+  write: false,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  packages: 'external',
+});
+for (const name of readdirSync('dist/cli')) if (name !== 'main.js') rmSync(join('dist/cli', name), { recursive: true });
+for (const { path, contents } of command.outputFiles) writeFileSync(path, contents);
