@@ -65,6 +65,9 @@ export function processors(): number {
   return globalThis.navigator?.hardwareConcurrency ?? server()?.getBuiltinModule('node:os').availableParallelism() ?? 1;
 }
 
+/** About this much of `heapRoom` is for new objects only, and so is no room for what is kept. */
+export const YOUNG_HEAP = 5e7;
+
 /** The bytes that this process can hold in all, and the bytes that the JavaScript heap can still grow by. */
 export function memoryLimits(): { total: number; heapRoom: number } {
   const host = server();

@@ -1,6 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { RunOptions } from '../backend/run.js';
+import { megabytes } from '../core/allocate.js';
 import { count, fail, show } from '../core/errors.js';
 import type { Option } from '../core/options.js';
 import type { Label } from '../data/labels.js';
@@ -9,8 +12,10 @@ import { levelFinder } from '../data/text/levels.js';
 import { type TextSettings, textOptions } from '../data/text/options.js';
 import { isHeaderless } from '../data/text/sheet.js';
 import { FileTable } from '../data/text/table.js';
+import { writeAtomically } from '../io/atomic.js';
 import { fileFailure } from '../io/failures.js';
 import { columnNamed } from '../io/roles.js';
+import { decide } from '../models/decision.js';
 import type { Model } from '../models/model.js';
 import { loadModel } from '../registry/predictors.js';
 
@@ -30,6 +35,38 @@ export interface ModelFile extends TableNotes {
   readonly model: Model;
 }
 
+/** A model is one string, which in Node has at most 2²⁹ − 24 characters. */
+const LARGEST_MODEL = 500e6;
+
+const PAST_LIMIT = `past the limit of ${megabytes(LARGEST_MODEL)} for a model file`;
+
+export async function writeModel(path: string, model: Model, notes: TableNotes): Promise<void> {
+  let text: string | undefined;
+  try {
+    text = `${JSON.stringify({ ...model.toJSON(), ...notes })}\n`;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  if (text !== undefined && Buffer.byteLength(text) <= LARGEST_MODEL) return writeAtomically(path, [text]);
+  fail('TOO_LARGE', `cannot write ${path}: it would be ${PAST_LIMIT}. Use fewer or smaller trees.`);
+}
+
+async function readText(path: string): Promise<string> {
+  const check = (bytes: number) => bytes <= LARGEST_MODEL || fail('TOO_LARGE', `it is ${PAST_LIMIT}.`);
+  check((await stat(path)).size);
+  const file = createReadStream(path, { highWaterMark: 2 ** 20 });
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of /\.gz$/i.test(path)
+    ? pipeline(file, createGunzip({ chunkSize: 2 ** 20 }), () => {})
+    : file) {
+    bytes += chunk.length;
+    check(bytes);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
 /** A note that is absent or damaged is passed over, which leaves the new file to speak for itself. */
 function noted<Value>(option: Option<Value>, value: unknown): Value | undefined {
   return option.accepts(value) ? (value as Value) : undefined;
@@ -37,8 +74,7 @@ function noted<Value>(option: Option<Value>, value: unknown): Value | undefined 
 
 export async function readModel(path: string): Promise<ModelFile> {
   try {
-    const bytes = await readFile(path);
-    const saved = JSON.parse((/\.gz$/i.test(path) ? await promisify(gunzip)(bytes) : bytes).toString());
+    const saved = JSON.parse(await readText(path));
     return {
       model: loadModel(saved),
       label: typeof saved.label === 'string' ? saved.label : undefined,
@@ -68,11 +104,20 @@ function checkPositions({ label, unnamedColumns: trained }: TableNotes, width: n
 export function namedFor({ model, ...notes }: ModelFile, { schema, rows, names }: FileTable): FileTable {
   if (isHeaderless(schema.sheet)) checkPositions(notes, names.length);
   const columns = [...schema.columns];
-  for (const name of model.columns.map((column) => `${column.name}`)) {
+  const present = new Set(names);
+  for (const name of model.columns.map((column) => `${column.name}`).filter((name) => !present.has(name))) {
     const at = names.indexOf(columnNamed(names, name, 'the model needs the column', false));
     columns[at] = { ...columns[at], name };
   }
   return new FileTable({ ...schema, columns }, rows);
+}
+
+/** The predictions and the probabilities, from one pass through the model. A regression has no probabilities. */
+export function scoreTable(model: Model, x: FileTable, run: RunOptions) {
+  const { classes, decision } = model;
+  if (classes.length === 0) return { predicted: model.predict(x, run) };
+  const scores = model.predictProbabilities(x, run);
+  return { predicted: Array.from(decide(scores.data, classes.length, decision), (code) => classes[code]), scores };
 }
 
 /** Counts the cells whose category training never saw. Many of them may be names that are spelled another way. */

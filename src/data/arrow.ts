@@ -46,10 +46,13 @@ const PLAIN_TYPE = /^((Int|Uint)(8|16|32)|Float(32|64))$/;
 const isInstant = ({ data: [chunk] }: ArrowVector) => chunk?.typeId === TYPE.date || chunk?.typeId === TYPE.timestamp;
 
 /** A decimal's cell is a whole number of its last digit's units. */
-export const decimalValue = (cell: unknown, scale: number) => Number(`${cell}e${-scale}`);
+const decimalValue = (cell: unknown, scale: number) => Number(`${cell}e${-scale}`);
 
-function cellsOf(vector: ArrowVector): unknown[] {
+/** A column's cells, with a decimal as a number. */
+export function cellsOf(vector: ArrowVector): ArrayLike<unknown> {
   const [chunk] = vector.data;
+  if (vector.data.every(({ type, nullCount }) => nullCount === 0 && PLAIN_TYPE.test(String(type))))
+    return vector.toArray();
   if (chunk?.typeId !== TYPE.decimal) return [...vector];
   return Array.from(vector, (cell) => (cell === null ? null : decimalValue(cell, chunk.type.scale ?? 0)));
 }
@@ -144,9 +147,7 @@ function readTable(table: Parts, names: readonly string[], name: string, roles: 
   const layout = layOut(names, { ...roles, categorical: [...(roles.categorical ?? []), ...dictionaries] }, name);
   const matrix = allocateMatrix(table.numRows, layout.readers.length);
   for (const [column, reader] of layout.readers.entries()) {
-    const vector = table.getChildAt(reader.position);
-    const isPlain = vector.data.every(({ type, nullCount }) => nullCount === 0 && PLAIN_TYPE.test(String(type)));
-    const cells = isPlain ? vector.toArray() : cellsOf(vector);
+    const cells = cellsOf(table.getChildAt(reader.position));
     for (let row = 0; row < matrix.rows; row++)
       matrix.data[row * matrix.columns + column] = reader.read(cells[row], row);
   }
@@ -172,7 +173,7 @@ export function arrowTable(x: ArrowTable, name: string): Table {
   if (twice !== false) fail('INVALID_DATA', `${name} has two columns named ${show(twice)}. Rename one.`);
   return {
     names,
-    values: (at) => cellsOf(table.getChildAt(at)).map(plainCell),
+    values: (at) => Array.from(cellsOf(table.getChildAt(at)), plainCell),
     read: (roles) => readTable(table, names, name, roles),
   };
 }

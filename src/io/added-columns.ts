@@ -21,10 +21,12 @@ export function addColumns(schema: Schema, added: readonly Pick<FileColumn, 'nam
   }
   const decimal = columns.some((column) => column.decimal === ',') ? ',' : '.';
   const quote = cellQuoter(dialect?.separator ?? ',');
-  const spell = (cell: Label) => quote(typeof cell === 'number' ? writeNumeral(cell, decimal) : defuse(`${cell}`));
+  const isBare = decimal === '.' && !/[\w.+-]/.test(dialect?.separator ?? ',');
+  const spell = (cell: Label) =>
+    typeof cell !== 'number' ? quote(defuse(`${cell}`)) : isBare ? cell : quote(writeNumeral(cell, decimal));
   const extend = (row: Row, cells: readonly Label[]) =>
     typeof row === 'string'
-      ? [row, ...cells.map(spell)].join(dialect?.separator)
+      ? `${row}${dialect?.separator}${cells.map(spell).join(dialect?.separator)}`
       : [...columns.map((_, at) => row[at]), ...cells];
   const more = added.map(({ name }) => name);
   const header = dialect?.header && (extend(dialect.header, more) as string);

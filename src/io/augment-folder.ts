@@ -4,7 +4,7 @@ import { dirname, extname, join, resolve, sep } from 'node:path';
 import { type RunOptions, startRun } from '../backend/run.js';
 import { sequence } from '../core/allocate.js';
 import { count, fail } from '../core/errors.js';
-import { checkImageSize, readBatch } from '../image/batch.js';
+import { readBatch } from '../image/batch.js';
 import { type ImageOperation, runOperation } from '../image/operation.js';
 import type { Report } from '../samplers/output.js';
 import { randomOversample } from '../samplers/over/random-oversample.js';
@@ -87,8 +87,7 @@ async function readableFiles(
   await forEachFile('Checking', files.length, onProgress, async (index) => {
     const path = join(input, files[index]);
     try {
-      const { shape } = await codec.read(path);
-      checkImageSize(shape[1], shape[2]);
+      await codec.read(path);
     } catch (error) {
       faults[index] = fileFailure('read', path, error)
         .message.split('\n')[0]

@@ -9,7 +9,7 @@ import { fail, show } from '../core/errors.js';
 import { type Settings, structured } from '../core/options.js';
 import { showClasses } from '../data/labels.js';
 import { type TextSettings, textOptions } from '../data/text/options.js';
-import type { Sheet } from '../data/text/sheet.js';
+import { PIECE, type Sheet } from '../data/text/sheet.js';
 import { temporaryPath } from './atomic.js';
 import { fileFailure } from './failures.js';
 import type { SheetBatch } from './formats/format.js';
@@ -39,9 +39,6 @@ export type FileSettings = Settings<typeof fileOptions> & TextSettings;
 export type Paths = string | readonly string[];
 
 export type OnProgress = (progress: { stage: string; done: number; total: number }) => void;
-
-/** Pieces of text this small die young, where collecting them is cheap. */
-const PIECE = 2 ** 16;
 
 /** The files that `paths` stand for. A folder's hidden files and marks such as _SUCCESS are no parts. */
 export async function listParts(paths: Paths): Promise<string[]> {

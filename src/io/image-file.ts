@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { fail } from '../core/errors.js';
-import type { ImageBatch } from '../image/batch.js';
+import { checkImageSize, type ImageBatch } from '../image/batch.js';
 
 export interface DecodedImage extends ImageBatch<Uint8Array> {
   /** The format of its changed copies. A class whose new files all had another would be told apart by that alone. */
@@ -20,8 +20,9 @@ export async function loadImageCodec(): Promise<ImageCodec> {
   return {
     async read(path) {
       // Given a path, sharp would take brackets in it for options.
-      const image = sharp(await readFile(path), { autoOrient: true });
-      const { format, channels } = await image.metadata();
+      const image = sharp(await readFile(path), { autoOrient: true, limitInputPixels: false });
+      const { format, channels, height, width } = await image.metadata();
+      checkImageSize(height, width);
       const { data, info } = await image
         .toColourspace(channels === 1 ? 'b-w' : 'srgb')
         .raw()

@@ -1,4 +1,4 @@
-import { memoryLimits } from '../backend/host.js';
+import { memoryLimits, YOUNG_HEAP } from '../backend/host.js';
 import { count, fail, show } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
@@ -81,17 +81,25 @@ export async function surveyFiles(
   return { schema, rows: survey.rows, label };
 }
 
-/** Holds every row. */
+/** Holds every row, unless the heap runs short or the machine could not hold the cells as numbers, twice. */
 export async function loadFiles(files: TableFiles, roles?: FileRoles, onProgress?: OnProgress) {
   const rows: Row[] = [];
-  let checked = 0;
+  const { total, heapRoom } = memoryLimits();
+  // The work that follows needs room too, and so does the array of rows when it grows.
+  const spare = YOUNG_HEAP + Math.min(1.5e8, 0.2 * (heapRoom - YOUNG_HEAP));
+  let batches = 0;
   const hold = (more: readonly Row[]) => {
     for (const row of more) rows.push(row);
-    if (rows.length < checked + 20_000) return;
-    checked = rows.length;
-    if (memoryLimits().heapRoom > 2e8) return;
-    const remedy = 'Under-sample it first, which streams, or raise --max-old-space-size.';
-    fail('TOO_LARGE', `memory ran short after ${count(rows.length, 'row')}. ${remedy}`);
+    const { format, names } = files.sheet;
+    // Asking takes longer than reading a piece of text does.
+    const isDue = ++batches % 16 === 0 || (batches > 1 && (format === 'parquet' || format === 'arrow'));
+    const isShort = isDue && memoryLimits().heapRoom < spare + 16 * rows.length;
+    if (!isShort && 16 * rows.length * names.length <= total) return;
+    const remedy = `Under-sample it first, which streams, or ${isShort ? 'raise --max-old-space-size' : 'drop columns'}.`;
+    fail(
+      'TOO_LARGE',
+      `memory ran short after ${count(rows.length, 'row')} of ${count(names.length, 'column')}. ${remedy}`,
+    );
   };
   const { schema, label } = await surveyFiles(files, roles, hold, onProgress);
   return { table: new FileTable(schema, rows), label };

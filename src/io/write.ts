@@ -1,5 +1,6 @@
 import { fail, show } from '../core/errors.js';
 import { choice, type Given, readOptions } from '../core/options.js';
+import type { Row } from '../data/text/sheet.js';
 import type { Schema } from '../data/text/survey.js';
 import { FileTable } from '../data/text/table.js';
 import { checkOutput, writeAtomically } from './atomic.js';
@@ -17,8 +18,10 @@ export type WriteOptions = Given<typeof writeOptions>;
 
 export const BATCH_ROWS = 1000;
 
-export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += BATCH_ROWS) yield items.slice(start, start + BATCH_ROWS);
+/** A writer makes one string of a batch, so a batch of wide rows has fewer. */
+async function* inSmallBatches(batches: RowBatches, columns: number): AsyncGenerator<readonly Row[]> {
+  const size = Math.min(BATCH_ROWS, Math.ceil(1e5 / columns));
+  for await (const rows of batches) for (let at = 0; at < rows.length; at += size) yield rows.slice(at, at + size);
 }
 
 /** Refuses a bad place for a table before the work is done. */
@@ -38,7 +41,7 @@ export async function writeRows(
   // A .csv file keeps the input's semicolons, but is never a TSV file under the wrong name.
   const separator = named === 'tsv' ? '\t' : named === 'csv' && sheet.dialect?.separator === '\t' ? ',' : undefined;
   const { write } = await formats[named === 'tsv' ? 'csv' : (named ?? sheet.format)]();
-  await writeAtomically(path, write(schema, batches, separator));
+  await writeAtomically(path, write(schema, inSmallBatches(batches, sheet.names.length), separator));
 }
 
 /** Writes a table that `readTable` or a sampler gave. A failure leaves `path` as it was. */
@@ -46,5 +49,5 @@ export async function writeTable(path: string, table: FileTable, options?: Write
   if (!(table instanceof FileTable)) {
     fail('INVALID_DATA', `writeTable takes a table from readTable, or a sampler's x, but got ${show(table)}.`);
   }
-  await writeRows(path, table.schema, inBatches(table.rows), readOptions(writeOptions, options));
+  await writeRows(path, table.schema, [table.rows], readOptions(writeOptions, options));
 }

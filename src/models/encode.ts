@@ -137,13 +137,14 @@ export class Encoder {
 
   private fromTable(table: Table): Matrix<Float64Array> {
     let matrix: Matrix<Float64Array> | undefined;
+    const positions = new Map(table.names.map((name, at) => [name, at]));
     for (const [column, name] of this.names.entries()) {
-      const position = table.names.indexOf(name as string);
+      const position = positions.get(name as string) ?? -1;
       if (position < 0) this.lacks('x', name, table.names);
       const cells = table.values(position, this.columns[column]);
       matrix ??= allocateMatrix(cells.length, this.names.length);
-      for (const [row, cell] of cells.entries())
-        matrix.data[row * matrix.columns + column] = this.cell(cell, row, column);
+      for (let row = 0; row < cells.length; row++)
+        matrix.data[row * matrix.columns + column] = this.cell(cells[row], row, column);
     }
     return matrix as Matrix<Float64Array>;
   }

@@ -72,9 +72,24 @@ export function scoreGrid(scores: Readonly<Record<string, number>>): Grid {
   };
 }
 
+/** Past this many classes, nobody could read the matrix. */
+const MOST_COLUMNS = 30;
+
+/** The matrix or, with many classes, its commonest mistakes. */
 export function confusionGrid({ classes, values }: ClassMatrix): Grid {
+  if (classes.length <= MOST_COLUMNS) {
+    return {
+      header: ['True ↓  Predicted →', ...classes.map(String)],
+      rows: values.map((row, at) => [`${classes[at]}`, ...row.map(whole)]),
+    };
+  }
+  const mistakes: { truth: number; guess: number; rows: number }[] = [];
+  for (const [truth, row] of values.entries()) {
+    for (const [guess, rows] of row.entries()) if (rows > 0 && guess !== truth) mistakes.push({ truth, guess, rows });
+  }
+  const commonest = mistakes.sort((a, b) => b.rows - a.rows).slice(0, MOST_COLUMNS);
   return {
-    header: ['True ↓  Predicted →', ...classes.map(String)],
-    rows: values.map((row, at) => [`${classes[at]}`, ...row.map(whole)]),
+    header: ['Commonest mistakes: true', 'Predicted', 'Rows'],
+    rows: commonest.map(({ truth, guess, rows }) => [`${classes[truth]}`, `${classes[guess]}`, whole(rows)]),
   };
 }

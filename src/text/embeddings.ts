@@ -18,8 +18,8 @@ const neighborOptions = {
   k: integer({ about: 'The neighbors of each word.', default: 10, min: 1, python: ['topn'] }),
 };
 
-const loadOptions = {
-  limit: integer({ about: 'Read only this many words. Published files list the commonest first.', min: 1 }),
+export const loadOptions = {
+  limit: integer({ about: 'Read only this many word vectors. Published files list the commonest first.', min: 1 }),
 };
 
 /** A table of word vectors. It holds them at unit length, in float64, ready to be searched. */

@@ -1,11 +1,34 @@
-import { allocate } from '../core/allocate.js';
+import { memoryLimits, YOUNG_HEAP } from '../backend/host.js';
+import { allocate, megabytes } from '../core/allocate.js';
 import { count, fail, show } from '../core/errors.js';
 import type { Matrix } from '../data/matrix.js';
+import { POWERS_OF_TEN } from '../data/text/numerals.js';
 
 const [TAB, NEWLINE, SPACE, MINUS, POINT, ZERO] = [9, 10, 32, 45, 46, 48];
 
 /** No embedding has a record this long, so such a file is refused before it is held whole. */
 const LONGEST_RECORD = 2 ** 22;
+
+/** A `Map` holds up to 2²⁴ entries. */
+const MOST_WORDS = 16_000_000;
+const MOST_DIMENSIONS = 65_536;
+
+/** A cell is held as it was read, with room to grow, and again in float64. A word is held on the JavaScript heap. */
+const [CELL_BYTES, WORD_BYTES] = [14, 100];
+
+/** Refuses a table of this size, of which `held` words are in memory already. */
+function checkSize(words: number, dimensions: number, held = 0): void {
+  const remedy = 'Read only the first words, with the option "limit".';
+  if (dimensions > MOST_DIMENSIONS)
+    fail('TOO_LARGE', `the vectors are past the limit of ${count(MOST_DIMENSIONS, 'dimension')}.`);
+  if (words > MOST_WORDS) fail('TOO_LARGE', `the file is past the limit of ${count(MOST_WORDS, 'word')}. ${remedy}`);
+  const bytes = words * (CELL_BYTES * dimensions + WORD_BYTES);
+  if (bytes < 1e7) return;
+  const { total, heapRoom } = memoryLimits();
+  if (bytes > total || WORD_BYTES * (words - held / 3) > heapRoom - YOUNG_HEAP) {
+    fail('TOO_LARGE', `${count(words, 'word')} would take ${megabytes(bytes)}, more than there is room for. ${remedy}`);
+  }
+}
 
 /** The start of a file is gathered up to this size, so that its format can be told. */
 const OPENING = 2 ** 12;
@@ -17,8 +40,6 @@ const SIGNATURES: readonly [bytes: number[], remedy: string][] = [
   [[0xff, 0xfe], 'is in UTF-16. Save it as UTF-8'],
   [[0xfe, 0xff], 'is in UTF-16. Save it as UTF-8'],
 ];
-
-const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
 const decoder = /* @__PURE__ */ new TextDecoder();
 
@@ -105,6 +126,7 @@ export class VectorFile {
     const header = /^(\d+)[ \t]+([1-9]\d*)[ \t\r]*\n/.exec(opening);
     if (header === null) return 0;
     [this.promised, this.columns, this.line] = [Number(header[1]), Number(header[2]), 1];
+    checkSize(Math.min(this.promised, this.limit), this.columns);
     // Raw floats soon show a control character, or a byte that is not UTF-8, where text has its first numbers.
     const firstCells = opening.indexOf(' ', header[0].length) + 1;
     if (
@@ -132,7 +154,9 @@ export class VectorFile {
       if (!Number.isFinite(this.cells[at]))
         fail('INVALID_DATA', `${this.place()} (${show(word)}) holds ${this.cells[at]}.`);
     }
-    if (!this.rowOf.has(word)) this.rowOf.set(word, this.rowOf.size);
+    const { size } = this.rowOf;
+    if (size % 10_000 === 0) checkSize(size + 1, this.columns, size);
+    if (!this.rowOf.has(word)) this.rowOf.set(word, size);
     this.records++;
   }
 

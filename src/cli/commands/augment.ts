@@ -12,6 +12,7 @@ import { writeTable } from '../../io/write.js';
 import { resampledGrid } from '../../report/grids.js';
 import type { Report } from '../../samplers/output.js';
 import { type Target, targetFields } from '../../samplers/target.js';
+import { loadOptions } from '../../text/embeddings.js';
 import * as text from '../../text/index.js';
 import { isTextOperation } from '../../text/operation.js';
 import { addFlags, type Flags, kebab, readFlags } from '../flags.js';
@@ -74,15 +75,18 @@ async function balanceFolder(call: Call, target: Target): Promise<Report & { lab
   return { label: 'Folder', ...(await augmentFolder({ ...job, augment, target, onProgress }, run)) };
 }
 
-async function loadEmbeddings(path: string, out: string): Promise<text.Embeddings> {
+async function loadEmbeddings(path: string, out: string, limit?: number): Promise<text.Embeddings> {
   checkOutput(out, [path]);
-  return text.readEmbeddings(createReadStream(path)).catch((error) => Promise.reject(fileFailure('read', path, error)));
+  return text
+    .readEmbeddings(createReadStream(path), { limit })
+    .catch((error) => Promise.reject(fileFailure('read', path, error)));
 }
 
 async function balanceTable(call: Call, target: Target): Promise<Report & { label: string }> {
   const { out = '-', column, embeddings: path } = call.flags as Record<string, string | undefined>;
   const data = await readCallData(call);
-  const embeddings = path === undefined ? undefined : await loadEmbeddings(path, out);
+  const embeddings =
+    path === undefined ? undefined : await loadEmbeddings(path, out, readFlags(loadOptions, call.flags).limit);
   const augment = text.compose(...operationsOf(call, isTextOperation, embeddings));
   const { table, report } = augmentTable(data, { column, augment, target }, call.run);
   await writeTable(out, table);
@@ -116,7 +120,7 @@ export const augment: TableCommand = {
         if (flags.out === '-') fail('INVALID_OPTION', 'give the option "out", a new folder for the images.');
         checkOutputFolder(command.args[0], flags.out);
       });
-    addFlags(command, targetFields, 'Options:');
+    addFlags(command, { ...loadOptions, ...targetFields }, 'Options:');
   },
   methods: (command) => addMethodFlags(command, methodsWith(), ({ method }) => listed(method)),
   async run(call) {

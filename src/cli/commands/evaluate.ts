@@ -10,7 +10,7 @@ import { classificationReport } from '../../metrics/report.js';
 import type { Model } from '../../models/model.js';
 import { confusionGrid, scoreGrid } from '../../report/grids.js';
 import { addFlags, readFlags } from '../flags.js';
-import { namedFor, readModel, UnseenCategories } from '../model-file.js';
+import { namedFor, readModel, scoreTable, UnseenCategories } from '../model-file.js';
 import { addReportFlags, writeReport } from '../reports.js';
 import { readCallData, type TableCommand, weightsOf } from '../table-command.js';
 import { bullets, gridText, paragraphs } from '../text.js';
@@ -52,13 +52,13 @@ export const evaluate: TableCommand = {
     }) as Label[];
     const weights = weightsOf(data);
     if (weights !== undefined) checkWeights(weights, rows);
-    const predicted = model.predict(x, run);
+    const { predicted, scores: probabilities } = scoreTable(model, x, run);
     const unseen = new UnseenCategories(model);
     unseen.add(x);
     const { notes } = unseen;
     const common = { options: { classes: [...classes.keys()], weights } };
 
-    if (classes.length === 0) {
+    if (probabilities === undefined) {
       if (flags.html !== undefined) fail('INVALID_OPTION', 'option "html" needs a model of classes.');
       const scored = { data: Float64Array.from(predicted as number[]), rows, columns: 1 };
       const scores = measure(regressionMeasures, {
@@ -77,7 +77,7 @@ export const evaluate: TableCommand = {
       ...common,
       y: labels.codes,
       predicted: codesOf(model, predicted),
-      scores: model.predictProbabilities(x, run),
+      scores: probabilities,
       positive,
     };
     const report = classificationReport(truth, predicted, { classes, weights });

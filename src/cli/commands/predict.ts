@@ -9,14 +9,14 @@ import { checkTableOutput, writeOptions, writeRows } from '../../io/write.js';
 import type { Model } from '../../models/model.js';
 import { whole } from '../../report/grids.js';
 import { addFlags, readFlags } from '../flags.js';
-import { namedFor, readModel, UnseenCategories } from '../model-file.js';
+import { namedFor, readModel, scoreTable, UnseenCategories } from '../model-file.js';
 import type { TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, gridText, paragraphs, wrote } from '../text.js';
 import { afterRows } from '../wording.js';
 
-/** Rows are scored this many at a time, so that a file of any size fits. */
-const SCORED_TOGETHER = 20_000;
+/** Rows are scored about this many cells at a time, those of the result included, so that a file of any size fits. */
+const SCORED_TOGETHER = 400_000;
 
 function columnsFor({ classes }: Model) {
   const kind = typeof classes[0];
@@ -55,23 +55,28 @@ export const predict: TableCommand = {
       const added = addColumns(schema, columnsFor(model));
       const score = (rows: Row[]) => {
         const x = namedFor(saved, new FileTable(schema, rows));
-        const predicted = afterRows(done, () => model.predict(x, run));
-        const { data } = classes.length > 0 ? model.predictProbabilities(x, run) : { data: [] };
+        const { predicted, scores } = afterRows(done, () => scoreTable(model, x, run));
         for (const label of classes.length > 0 ? predicted : []) tally.set(label, (tally.get(label) ?? 0) + 1);
         unseen.add(x);
         done += rows.length;
         onProgress({ stage: 'Predicting', done, total });
         return rows.map((row, at) =>
-          added.extend(row, [predicted[at], ...data.slice(at * classes.length, (at + 1) * classes.length)]),
+          added.extend(row, [
+            predicted[at],
+            ...(scores?.data.subarray(at * classes.length, (at + 1) * classes.length) ?? []),
+          ]),
         );
       };
       // Any fault of the columns shows before a header is written.
       score([]);
+      const together = Math.max(100, Math.ceil(SCORED_TOGETHER / added.schema.columns.length));
       async function* batches() {
         let waiting: Row[] = [];
         for await (const rows of files.scan((batch) => batch.rows)) {
           waiting = waiting.concat(rows);
-          if (waiting.length >= SCORED_TOGETHER) yield score(waiting.splice(0));
+          let at = 0;
+          for (; at + together <= waiting.length; at += together) yield score(waiting.slice(at, at + together));
+          waiting = waiting.slice(at);
         }
         yield score(waiting);
       }

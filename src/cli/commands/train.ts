@@ -1,12 +1,11 @@
 import { count, show } from '../../core/errors.js';
 import { isHeaderless } from '../../data/text/sheet.js';
 import { isTuning, type PipelineStep, pipeline } from '../../evaluate/pipeline.js';
-import { writeAtomically } from '../../io/atomic.js';
 import { isLearner } from '../../models/learner.js';
 import { learners } from '../../registry/learners.js';
 import { camel, type Flags, kebab } from '../flags.js';
 import { addMethodFlags, allMethods, buildMethods, listed } from '../methods.js';
-import type { TableNotes } from '../model-file.js';
+import { type TableNotes, writeModel } from '../model-file.js';
 import { readCallData, type TableCommand } from '../table-command.js';
 import { onProgress } from '../terminal.js';
 import { bullets, paragraphs, secondsSince, wrap } from '../text.js';
@@ -54,7 +53,7 @@ export const train: TableCommand = {
       spelling: { separator: sheet.dialect?.separator, ...spelling },
       unnamedColumns: isHeaderless(sheet) ? data.x.names.length : undefined,
     };
-    await writeAtomically(flags.out as string, [JSON.stringify({ ...model.toJSON(), ...table }), '\n']);
+    await writeModel(flags.out as string, model, table);
     const { classes, decision, report } = model;
     const methods = steps.map(({ method }) => kebab(method));
     const columns = model.columns.map(({ name }) => name);

@@ -3,7 +3,7 @@ import { readOptions } from '../../core/options.js';
 import { type Dialect, findDialect } from './dialect.js';
 import { type TextOptions, textOptions } from './options.js';
 import { cellSplitter, RowCutter } from './rows.js';
-import type { Batch, Sheet } from './sheet.js';
+import { type Batch, PIECE, type Row, type Sheet } from './sheet.js';
 import { Survey } from './survey.js';
 import { FileTable } from './table.js';
 
@@ -23,10 +23,10 @@ export function csvBatcher(dialect: Dialect): (piece: string, isLast: boolean) =
   let skip = Number(dialect.byteOrderMark);
   return (piece, isLast) => {
     const cut = cutter.cut(piece.slice(skip), isLast);
-    skip = 0;
+    if (piece !== '') skip = 0;
     const isData = (_: unknown, at: number) => cut.lines[at] >= dialect.firstLine && cut.rows[at] !== dialect.header;
     const lines = cut.lines.filter(isData);
-    return { rows: cut.rows.filter(isData), place: (index) => `line ${lines[index]}` };
+    return { rows: cut.rows.filter(isData), cells: cut.cells.filter(isData), place: (index) => `line ${lines[index]}` };
   };
 }
 
@@ -43,9 +43,14 @@ export function parseCsv(text: string, options?: TextOptions): FileTable {
     const settings = readOptions(textOptions, options);
     const dialect = findDialect(text, settings);
     const sheet = csvSheet(dialect);
-    const batch = csvBatcher(dialect)(text, true);
+    const next = csvBatcher(dialect);
     const survey = new Survey(settings);
-    survey.add(sheet, batch);
-    return new FileTable(survey.finish(sheet), batch.rows);
+    const rows: Row[] = [];
+    for (let at = 0; at < text.length; at += PIECE) {
+      const batch = next(text.slice(at, at + PIECE), at + PIECE >= text.length);
+      survey.add(sheet, batch);
+      for (const row of batch.rows) rows.push(row);
+    }
+    return new FileTable(survey.finish(sheet), rows);
   });
 }

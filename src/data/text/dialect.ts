@@ -1,8 +1,10 @@
 import { count, fail, show } from '../../core/errors.js';
 import { isDate } from './dates.js';
+import { checkWidth, LONGEST_ROW } from './limits.js';
 import { isNumeral } from './numerals.js';
 import type { TextSettings } from './options.js';
 import { cellSplitter, type Marks, RowCutter } from './rows.js';
+import { repeatedName } from './sheet.js';
 
 /** How one file is laid out. */
 export interface Dialect extends Marks {
@@ -15,9 +17,15 @@ export interface Dialect extends Marks {
   readonly firstLine: number;
 }
 
-/** The layout is judged on this much of the start of a file. */
-export const SAMPLE_LENGTH = 2 ** 20;
 const SAMPLE_ROWS = 300;
+
+/** How much of a file's start its layout is judged on: 2²⁰ characters, doubled until they hold a few lines. */
+export function sampleLength(start: string): number {
+  let length = 2 ** 20;
+  const isEnough = () => start.slice(0, length).split(/[\r\n]+/, 10).length === 10;
+  while (length < start.length && length <= LONGEST_ROW && !isEnough()) length *= 2;
+  return length;
+}
 
 /** Decimal commas can make commas look regular too, so a comma loses a tie. */
 const SEPARATORS = ['\t', ';', ',', '|'];
@@ -32,11 +40,13 @@ const filledIn = ({ cells }: Line) => cells.filter((cell) => cell !== '').length
 
 export const placeholderName = (position: number) => `column${position + 1}`;
 
+const newlineOf = (text: string) => (text.match(/\r?\n/)?.[0] ?? text.match(/\r/)?.[0]) as Marks['newline'] | undefined;
+
 /** The sample under one separator, with the commonest number of cells above one, and how many rows have it. */
-function trySeparator(sample: string, marks: Marks) {
+function trySeparator(sample: string, isWhole: boolean, marks: Marks) {
   const split = cellSplitter(marks);
-  const { rows, lines } = new RowCutter(marks, true).cut(sample, sample.length < SAMPLE_LENGTH);
-  const read = rows.slice(0, SAMPLE_ROWS).map((row, at): Line => {
+  const { rows, lines } = new RowCutter(marks, SAMPLE_ROWS).cut(sample, isWhole);
+  const read = rows.map((row, at): Line => {
     return { row, line: lines[at], cells: split(row).map((cell) => cell.trim().normalize()) };
   });
   const tally = new Map<number, number>();
@@ -77,14 +87,13 @@ function looksLikeHeader([first, ...rest]: readonly Line[], missing: readonly st
 
 function namesOf(header: Line | undefined, width: number): string[] {
   const names = Array.from({ length: width }, (_, at) => header?.cells[at] || placeholderName(at));
-  const seen = new Set<string>();
-  const twice = names.find((name) => seen.size === seen.add(name).size);
+  const twice = repeatedName(names);
   if (twice !== undefined) fail('INVALID_DATA', `line ${header?.line} names two columns ${show(twice)}. Rename one.`);
   return names;
 }
 
 /**
- * Works out a file's layout from its first `SAMPLE_LENGTH` characters, or all of a shorter one. `known` holds names
+ * Works out a file's layout from its first `sampleLength` characters, or all of a shorter one. `known` holds names
  * that the caller expects among the columns. `guess` says whether a row in doubt is a header.
  */
 export function findDialect(
@@ -94,16 +103,19 @@ export function findDialect(
   guess?: boolean,
 ): Dialect {
   const byteOrderMark = start[0] === '\ufeff';
-  const sample = start.slice(Number(byteOrderMark), SAMPLE_LENGTH + Number(byteOrderMark));
+  const length = sampleLength(start);
+  const sample = start.slice(Number(byteOrderMark), length);
   if (sample.includes('\0')) fail('INVALID_DATA', 'it holds zero bytes, so it is not text in the encoding given.');
-  const newline = (sample.match(/\r?\n/)?.[0] ?? (sample.includes('\r') ? '\r' : '\n')) as Marks['newline'];
+  // The line breaks inside quoted cells may be of another kind.
+  const newline = newlineOf(sample.replace(/"[^"]*"/g, '')) ?? newlineOf(sample) ?? '\n';
   const { marks, read, width } = (settings.separator === undefined ? SEPARATORS : [settings.separator])
-    .map((separator) => trySeparator(sample, { separator, newline }))
+    .map((separator) => trySeparator(sample, start.length <= length, { separator, newline }))
     .reduce((best, next) => (next.fitting > best.fitting ? next : best));
   if (read.length === 0) {
     new RowCutter(marks).cut(sample, true);
     fail('INVALID_DATA', 'it is empty.');
   }
+  checkWidth(width);
 
   // Some programs end every row but the header with a separator.
   const used = read.reduce((most, { cells }) => Math.max(most, cells.findLastIndex((cell) => cell !== '') + 1), 0);

@@ -5,6 +5,9 @@ export type DecimalMark = '.' | ',';
 /** A number as programs print it. `Number` reads these, but also "0x1f" and "Infinity". */
 export const PLAIN_NUMERAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
+/** Up to 15 digits divided by one of these is the nearest float to the decimal, since both are exact. */
+export const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
 const DRESSED =
   /^(\(?)([+\-−]?)(\p{Sc}\s?)?([+\-−]?)([\d.,](?:[\d.,'’\s]*[\d.,])?(?:e[+-]?\d+)?)(\s?[%\p{Sc}])?(\)?)$/iu;
 

@@ -3,6 +3,7 @@ import { LARGEST_CELL } from '../cells.js';
 import { DateEvidence, type DateOrder } from './dates.js';
 import { type DecimalMark, PLAIN_NUMERAL, readNumeral, unitOf } from './numerals.js';
 import type { Spelling } from './options.js';
+import { OTHER, WHOLE, WITH_POINT } from './plain-cells.js';
 import { type Batch, detach, textOf } from './sheet.js';
 
 /** What a column of a file holds, judged on all of its cells. */
@@ -53,13 +54,22 @@ export class Profile {
   private readonly units = new Map<string, string>();
   /** By lower case. */
   private readonly levels = new Map<string, string>();
+  /** Cells, as typed, that have been found to be words. */
+  private readonly knownWords = new Set<unknown>();
   private caseClash?: string;
 
   constructor(private readonly missing: ReadonlySet<string>) {}
 
-  /** Whether it has seen fractions with a decimal point, so that one more plain number would show nothing new. */
-  get settled(): boolean {
-    return this.fractional['.'] && this.proof['.'] !== undefined;
+  /** Counts a cell as `PlainCells` read it, unless its text could show something new. */
+  addPlain(kind: number, value: number): boolean {
+    if (kind === OTHER) return false;
+    if (kind !== WHOLE) {
+      const isPoint = kind === WITH_POINT;
+      if ((isPoint ? this.proof['.'] : this.proof[',']) === undefined) return false;
+      if (!(isPoint ? this.fractional['.'] : this.fractional[',']) && value % 1 !== 0) return false;
+    }
+    this.numbers++;
+    return true;
   }
 
   add(cell: unknown, batch: Batch, index: number): void {
@@ -72,14 +82,19 @@ export class Profile {
       this.dates.count++;
       return;
     }
+    if (this.words > 0 && this.levels.size <= MOST_LEVELS && this.knownWords.has(cell)) {
+      this.words++;
+      return;
+    }
     const text = (typeof cell === 'string' ? cell : textOf(cell)).trim();
     if (text === '' || this.missing.has(text)) return;
-    if ((this.settled ? PLAIN_NUMERAL : SMALL_INTEGER).test(text)) this.numbers++;
-    else if (this.levels.get(text.toLowerCase()) === text) this.words++;
-    else this.addUnusual(text, () => detach(`${show(text)} on ${batch.place(index)}`));
+    // After a fraction with a decimal point, no other plain number shows anything new.
+    const settled = this.fractional['.'] && this.proof['.'] !== undefined;
+    if ((settled ? PLAIN_NUMERAL : SMALL_INTEGER).test(text)) this.numbers++;
+    else this.addUnusual(cell, text, () => detach(`${show(text)} on ${batch.place(index)}`));
   }
 
-  private addUnusual(text: string, locate: () => string): void {
+  private addUnusual(cell: unknown, text: string, locate: () => string): void {
     if (this.dates.add(text, locate)) return;
     const point = readNumeral(text, '.');
     const comma = readNumeral(text, ',');
@@ -87,7 +102,7 @@ export class Profile {
       if (MISSING_NUMBER.test(text)) this.dashes++;
       else if (BOOLEAN.test(text)) this.booleans++;
       else if (MISSING_DATE.test(text)) this.noDates++;
-      else this.addWord(text.normalize(), locate);
+      else this.addWord(cell, text, locate);
       return;
     }
     this.numbers++;
@@ -101,10 +116,12 @@ export class Profile {
     if (unit !== '' && !this.units.has(unit)) this.units.set(unit, locate());
   }
 
-  private addWord(word: string, locate: () => string): void {
+  private addWord(cell: unknown, text: string, locate: () => string): void {
     this.words++;
     this.firstWord ??= locate();
     if (this.levels.size > MOST_LEVELS) return;
+    if (typeof cell === 'string' && this.knownWords.size < 2 * MOST_LEVELS) this.knownWords.add(detach(cell));
+    const word = text.normalize();
     const other = this.levels.get(word.toLowerCase());
     if (other === undefined) this.levels.set(detach(word.toLowerCase()), detach(word));
     else if (other !== word) this.caseClash ??= `${show(other)}, and ${locate()}`;

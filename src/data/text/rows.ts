@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { fail } from '../../core/errors.js';
+import { checkRowLength, LONGEST_ROW, MOST_COLUMNS } from './limits.js';
 import { isNumeral } from './numerals.js';
 
 /** What divides delimited text into cells and rows. */
@@ -12,16 +13,18 @@ export interface Marks {
 export interface TypedRows {
   readonly rows: string[];
   readonly lines: number[];
+  /** Where finding a row's end took splitting it. The last cell may keep a `\r`. */
+  readonly cells: (string[] | undefined)[];
 }
-
-/** A longer row is taken for a quote that never closes, rather than swallowing the rest of a large file. */
-const LONGEST_ROW = 2 ** 26;
 
 /** Rows are cut at `\n` whether or not `\r` comes before it, so a file may mix the two. */
 const breakOf = ({ newline }: Marks) => (newline === '\r' ? '\r' : '\n');
 
 /** A character as it must be written between the brackets of a regular expression. */
-export const inClass = (character: string) => character.replace(/[\\\]^-]/, '\\$&');
+const inClass = (character: string) => character.replace(/[\\\]^-]/, '\\$&');
+
+/** In `1, "a, b"` the space hides the quote from the parser. */
+const hidesQuote = (cell: string) => cell[0] === ' ' && cell.trimStart()[0] === '"';
 
 /** Gives a row's cells, without their quotes but with their spaces. */
 export function cellSplitter(marks: Marks): (row: string) => string[] {
@@ -29,10 +32,9 @@ export function cellSplitter(marks: Marks): (row: string) => string[] {
   const parser = new Papa.Parser({ delimiter: separator, newline: breakOf(marks) });
   const spacedQuote = new RegExp(`(^|[${inClass(separator)}]) +"`, 'g');
   return (row) => {
-    if (!row.includes('"')) return row.split(separator);
+    if (!row.includes('"')) return row.split(separator, MOST_COLUMNS + 1);
     const cells: string[] = parser.parse(row, 0, false).data[0];
-    if (!cells.some((cell) => cell[0] === ' ' && cell.trimStart()[0] === '"')) return cells;
-    // In `1, "a, b"` the space hides the quote from the parser.
+    if (!cells.some(hidesQuote)) return cells;
     const { data, errors } = parser.parse(row.replace(spacedQuote, '$1"'), 0, false);
     return errors.length === 0 ? data[0] : cells;
   };
@@ -50,52 +52,77 @@ export function defuse(text: string): string {
   return runs && !isNumeral(text.trim()) ? `'${text}` : text;
 }
 
+/** Whether each line is a row, since its quotes, if any, stand in pairs around whole cells. Such text needs no parser. */
+function hasRowPerLine(text: string, marks: Marks): boolean {
+  const { separator } = marks;
+  const lineBreak = breakOf(marks);
+  const isEdge = (at: number) => at < 0 || at >= text.length || text[at] === separator || text[at] === lineBreak;
+  let [close, lineEnd] = [-1, -1];
+  for (let open = text.indexOf('"'); open >= 0; open = text.indexOf('"', close + 1)) {
+    close = text.indexOf('"', open + 1);
+    if (lineEnd < open) lineEnd = text.indexOf(lineBreak, open) >>> 0;
+    const isClosed = close >= 0 && close < lineEnd && (isEdge(close + 1) || text.startsWith('\r\n', close + 1));
+    if (!isEdge(open - 1) || !isClosed) return false;
+  }
+  return true;
+}
+
 /** Cuts text, which may arrive in pieces, into rows. Rows with nothing but spaces and separators are dropped. */
 export class RowCutter {
   private rest = '';
+  /** How long `rest` must be before it is looked at again, so that a long row is not searched once for each piece. */
+  private awaited = 0;
   private line = 1;
   private readonly filled: RegExp;
 
-  /** A `lenient` cutter stops quietly at a bad quote, for trying out a separator. */
+  /** For trying out a separator, give `trialRows`. It then stops after that many, and quietly at a bad quote. */
   constructor(
     private readonly marks: Marks,
-    private readonly lenient = false,
+    private readonly trialRows = Infinity,
   ) {
     this.filled = new RegExp(`[^\\s"${inClass(marks.separator)}]`);
   }
 
   cut(piece: string, isLast: boolean): TypedRows {
+    const found: TypedRows = { rows: [], lines: [], cells: [] };
+    this.rest += piece;
+    if (!isLast && this.rest.length < this.awaited) return found;
     const lineBreak = breakOf(this.marks);
-    const whole = this.rest + piece;
-    const text = isLast ? whole : whole.slice(0, whole.lastIndexOf(lineBreak) + 1);
-    const found: TypedRows = { rows: [], lines: [] };
+    const text = isLast ? this.rest : this.rest.slice(0, this.rest.lastIndexOf(lineBreak) + 1);
     let start = 0;
-    const take = (end: number, lines: number) => {
+    const take = (end: number, cells?: string[]) => {
       let stop = text[end - 1] === lineBreak ? end - 1 : end;
       if (text[stop - 1] === '\r') stop--;
       const row = text.slice(start, Math.max(start, stop));
+      checkRowLength(row.length, this.line);
       if (this.filled.test(row)) {
         found.rows.push(row);
         found.lines.push(this.line);
+        found.cells.push(cells);
       }
-      this.line += lines;
+      this.line++;
       start = end;
+      return row;
     };
-    if (!text.includes('"')) {
-      while (start < text.length) take(text.indexOf(lineBreak, start) + 1 || text.length, 1);
+    const wantsMore = () => found.rows.length < this.trialRows;
+    if (hasRowPerLine(text, this.marks)) {
+      while (start < text.length && wantsMore()) take(text.indexOf(lineBreak, start) + 1 || text.length);
     } else {
-      Papa.parse<string[]>(text, {
-        delimiter: this.marks.separator,
-        newline: lineBreak,
-        step: ({ errors: [error], meta: { cursor } }, parser) => {
-          if (error === undefined) return take(cursor, text.slice(start, cursor).split(lineBreak).length - 1);
-          parser.abort();
-          if (!this.lenient && (isLast || error.code !== 'MissingQuotes')) this.refuseQuote();
-        },
-      });
+      const step = ({ data: [cells], errors: [error], meta: { cursor } }: Papa.ParseStepResult<string[][]>) => {
+        if (error === undefined && cursor > start) {
+          const row = take(cursor, cells.some(hidesQuote) ? undefined : cells);
+          for (let at = row.indexOf(lineBreak); at >= 0; at = row.indexOf(lineBreak, at + 1)) this.line++;
+        }
+        if (error !== undefined || !wantsMore()) parser.abort();
+        if (error && this.trialRows === Infinity && (isLast || error.code !== 'MissingQuotes')) this.refuseQuote();
+      };
+      const parser = new Papa.Parser({ delimiter: this.marks.separator, newline: lineBreak, step });
+      parser.parse(text, 0, false);
     }
-    this.rest = whole.slice(start);
-    if (this.rest.length > LONGEST_ROW) this.refuseQuote();
+    this.rest = this.rest.slice(start);
+    this.awaited = Math.min(2 * this.rest.length, LONGEST_ROW + 2);
+    // A row's `\r` may have come without its `\n`.
+    if (this.trialRows === Infinity) checkRowLength(this.rest.length - 1, this.line);
     return found;
   }
 

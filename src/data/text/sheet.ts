@@ -5,9 +5,14 @@ export type FormatName = 'csv' | 'jsonl' | 'parquet' | 'arrow';
 /** A row as its file holds it: a line of delimited text, or the values that another format gives. */
 export type Row = string | readonly unknown[];
 
+/** Text is read this much at a time. What is made of so little dies young, where collecting it is cheap. */
+export const PIECE = 2 ** 16;
+
 /** Consecutive rows of a file. */
 export interface Batch {
   readonly rows: readonly Row[];
+  /** The cells of those rows that have been split already. */
+  readonly cells?: readonly (readonly string[] | undefined)[];
   /** Where a row is, for a message: "line 12". */
   place(index: number): string;
 }
@@ -25,6 +30,11 @@ export interface Sheet {
 
 export const isHeaderless = ({ dialect }: Sheet) => dialect !== undefined && dialect.header === undefined;
 
+export function repeatedName(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  return names.find((name) => seen.size === seen.add(name).size);
+}
+
 /** A copy that shares no memory with the large piece of text that `value` was cut from, and so lets that go. */
 export function detach<Value>(value: Value): Value {
   return typeof value === 'string' ? (` ${value}`.slice(1) as Value) : value;
@@ -35,7 +45,7 @@ const hasToJson = (value: object): value is { toJSON(): unknown } =>
 
 /** JSON in which a bigint keeps its digits. */
 export function toJson(value: unknown): string {
-  if (typeof value === 'bigint') return `${value}`;
+  if (typeof value === 'bigint' || Number.isFinite(value)) return `${value}`;
   if (typeof value !== 'object' || value === null || hasToJson(value)) return JSON.stringify(value) ?? 'null';
   if (Symbol.iterator in value) return `[${Array.from(value as unknown[], toJson)}]`;
   return `{${Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`)}}`;

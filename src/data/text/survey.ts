@@ -1,8 +1,8 @@
 import { count, fail, show } from '../../core/errors.js';
-import { isNumeral } from './numerals.js';
+import { checkWidth } from './limits.js';
 import type { Spelling, TextSettings } from './options.js';
+import { PlainCells } from './plain-cells.js';
 import { type FileColumn, Profile } from './profile.js';
-import { inClass } from './rows.js';
 import type { Batch, Sheet } from './sheet.js';
 
 /** A file's columns, with their types. */
@@ -13,19 +13,6 @@ export interface Schema {
   readonly marks: ReadonlySet<string>;
   /** What the caller gave, or else what the cells prove. */
   readonly spelling: Spelling;
-}
-
-/** Engines limit the size of a regular expression. */
-const WIDEST_SHORTCUT = 2000;
-
-/**
- * Matches a row with no quotes that has a plain number in each of the `settled` columns, and captures its other cells.
- * One match is several times faster than cutting the row into cells and testing each.
- */
-function shortcutFor(separator: string, settled: readonly boolean[]): RegExp | undefined {
-  if (!settled.includes(true) || settled.length > WIDEST_SHORTCUT || /[\w.+-]/.test(separator)) return undefined;
-  const cells = settled.map((is) => (is ? '-?\\d+(?:\\.\\d+)?(?:e[+-]?\\d+)?' : `([^"${inClass(separator)}]*)`));
-  return new RegExp(`^${cells.join(`[${inClass(separator)}]`)}$`);
 }
 
 /** What the columns agree on, or `otherwise` if they show nothing. */
@@ -47,25 +34,20 @@ export class Survey {
     const picked: unknown[] = [];
     const { profiles } = this;
     const width = sheet.names.length;
+    checkWidth(width);
     while (profiles.length < width) profiles.push(new Profile(this.marks));
-    const settled = profiles.map((profile, at) => profile.settled && at !== watched);
-    const open = [...settled.keys()].filter((at) => !settled[at]);
-    const shortcut = this.settings.missing.some(isNumeral)
-      ? undefined
-      : sheet.dialect && shortcutFor(sheet.dialect.separator, settled);
-    let matched = 0;
+    const plain = PlainCells.of(sheet, this.marks);
     for (let index = 0; index < batch.rows.length; index++) {
       const row = batch.rows[index];
-      const captured = shortcut?.exec(row as string);
-      if (captured) {
-        matched++;
-        for (let at = 0; at < open.length; at++) {
-          profiles[open[at]].add(captured[at + 1], batch, index);
-          if (open[at] === watched) picked.push(captured[at + 1]);
+      if (batch.cells?.[index] === undefined && plain?.scan(row)) {
+        const { kinds, values } = plain;
+        for (let at = 0; at < width; at++) {
+          if (!profiles[at].addPlain(kinds[at], values[at])) profiles[at].add(plain.text(at), batch, index);
         }
+        if (watched >= 0) picked.push(plain.text(watched));
         continue;
       }
-      const cells = sheet.cellsOf(row);
+      const cells = batch.cells?.[index] ?? sheet.cellsOf(row);
       if (cells.length !== width && typeof row === 'string') {
         const found = `${batch.place(index)}, ${show(row)}, has ${count(cells.length, 'cell')}`;
         const hint = cells.length > width ? 'Quote any cell that holds the separator.' : 'Complete it, or remove it.';
@@ -74,7 +56,6 @@ export class Survey {
       for (let position = 0; position < cells.length; position++) profiles[position].add(cells[position], batch, index);
       if (watched >= 0) picked.push(cells[watched]);
     }
-    for (const [at, is] of settled.entries()) if (is) profiles[at].numbers += matched;
     this.rows += batch.rows.length;
     return picked;
   }

@@ -1,39 +1,19 @@
-import { allocate } from '../../core/allocate.js';
 import { fail, show } from '../../core/errors.js';
 import { type Column, layOut, type Roles } from '../columns.js';
-import { readIsoDate, writeIsoDate } from '../dates.js';
+import { readIsoDate } from '../dates.js';
 import type { Features, Table, Trained } from '../features.js';
 import type { Label } from '../labels.js';
 import { allocateMatrix } from '../matrix.js';
 import { type Block, finishReading } from '../source.js';
-import { readDate } from './dates.js';
+import { type Cells, decode, holdsNumbers, meaningOf } from './decode.js';
 import { placeholderName } from './dialect.js';
 import { levelFinder } from './levels.js';
 import { rowMaker, rowSpeller, spellLike } from './new-rows.js';
 import { readNumeral } from './numerals.js';
 import { type FileColumn, MISSING_NUMBER } from './profile.js';
-import { type Row, textOf } from './sheet.js';
+import type { Row } from './sheet.js';
 import type { Schema } from './survey.js';
 import { csvWriter } from './write.js';
-
-export const holdsNumbers = ({ type }: FileColumn) => type === 'integer' || type === 'number';
-
-/** What a cell of a file means in its column. `null` is missing, and a date is ISO text. */
-export function meaningOf(cell: unknown, column: FileColumn, marks: ReadonlySet<string>): Label | null {
-  if (holdsNumbers(column)) {
-    if (typeof cell === 'number') return Number.isNaN(cell) ? null : cell;
-    const text = textOf(cell).trim();
-    const value = text.length < 12 && marks.has(text) ? Number.NaN : readNumeral(text, column.decimal);
-    return Number.isNaN(value) ? null : value;
-  }
-  const text = textOf(cell).trim();
-  if (text === '' || marks.has(text)) return null;
-  if (column.type === 'date' && Number.isNaN(readIsoDate(text))) {
-    const time = readDate(text, column.dateOrder);
-    return Number.isNaN(time) ? null : writeIsoDate(time);
-  }
-  return column.type === 'boolean' ? text.toLowerCase() === 'true' : text.normalize();
-}
 
 /** Writes a sampler's new targets into the rows that it has just made. */
 function replaceLast({ schema, names, rows }: FileTable, column: string, values: ArrayLike<Label>): void {
@@ -47,11 +27,17 @@ function replaceLast({ schema, names, rows }: FileTable, column: string, values:
   }
 }
 
+function withNulls(cells: Cells): (Label | null)[] {
+  const values = new Array<Label | null>(cells.length);
+  for (let row = 0; row < cells.length; row++) values[row] = Number.isNaN(cells[row]) ? null : cells[row];
+  return values;
+}
+
 /** The rows of a file as they were typed, with the type of each column. Every method takes one as `x`. */
 export class FileTable implements Table {
   readonly names: readonly string[];
   readonly columns: readonly FileColumn[];
-  private decoded?: (Float64Array | (Label | null)[])[];
+  private decoded?: Cells[];
 
   constructor(
     readonly schema: Schema,
@@ -61,23 +47,8 @@ export class FileTable implements Table {
     this.names = schema.columns.map(({ name }) => name);
   }
 
-  private decode(): (Float64Array | (Label | null)[])[] {
-    const { rows, columns } = this;
-    const { sheet, marks } = this.schema;
-    const decoded = columns.map((column) =>
-      holdsNumbers(column) ? allocate(Float64Array, rows.length, 'a column') : new Array<Label | null>(rows.length),
-    );
-    for (let row = 0; row < rows.length; row++) {
-      const cells = sheet.cellsOf(rows[row]);
-      for (let at = 0; at < columns.length; at++) {
-        decoded[at][row] = meaningOf(cells[at], columns[at], marks) ?? Number.NaN;
-      }
-    }
-    return decoded;
-  }
-
-  private cells(position: number): ArrayLike<Label | null> {
-    this.decoded ??= this.decode();
+  private cells(position: number): Cells {
+    this.decoded ??= decode(this.schema, this.rows);
     return this.decoded[position];
   }
 
@@ -96,7 +67,7 @@ export class FileTable implements Table {
     let cells =
       typeof levels?.[0] === 'string' && column.type !== 'text'
         ? this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], { ...column, type: 'text' }, marks))
-        : Array.from(this.cells(position), (cell) => (Number.isNaN(cell) ? null : cell));
+        : withNulls(this.cells(position));
     if (like === undefined) return cells;
     const heldNumbers = levels === undefined || typeof levels[0] === 'number';
     if (heldNumbers && column.type === 'text' && column.doubt === undefined) {
@@ -115,7 +86,13 @@ export class FileTable implements Table {
   /** One plain object for each row, with `null` for a missing cell. */
   records(): Record<string, Label | null>[] {
     const values = this.names.map((_, at) => this.values(at));
-    return this.rows.map((_, row) => Object.fromEntries(this.names.map((name, at) => [name, values[at][row]])));
+    // A copy of this has every key as its own, so that even "__proto__" is assigned as data.
+    const blank: Record<string, Label | null> = Object.fromEntries(this.names.map((name) => [name, null]));
+    return this.rows.map((_, row) => {
+      const record = { ...blank };
+      for (let at = 0; at < values.length; at++) record[this.names[at]] = values[at][row];
+      return record;
+    });
   }
 
   /** The table as delimited text: with the separator and line ending of the text that it came from, or as plain CSV. */
@@ -132,10 +109,10 @@ export class FileTable implements Table {
   read(roles: Roles): Features {
     const { columns, names } = this;
     // A separator at the end of each row makes a column with neither a name nor a cell.
-    const stray = names.filter((name, at) => columns[at].type === 'empty' && name === placeholderName(at));
+    const stray = [...names.keys()].filter((at) => columns[at].type === 'empty' && names[at] === placeholderName(at));
     // These rows may be only some of the file's, and leave a column of booleans blank.
-    const booleans = names.filter((_, at) => columns[at].type === 'boolean');
-    const categorical = [...(roles.categorical ?? []), ...this.categorical, ...booleans];
+    const isCategory = ({ type, doubt }: FileColumn) => type === 'boolean' || (type === 'text' && doubt === undefined);
+    const categorical = [...(roles.categorical ?? []), ...[...columns.keys()].filter((at) => isCategory(columns[at]))];
     const layout = layOut(names, { ...roles, categorical, ignore: [...(roles.ignore ?? []), ...stray] }, 'x');
     const matrix = allocateMatrix(this.rows.length, layout.readers.length);
     for (const [column, reader] of layout.readers.entries()) {

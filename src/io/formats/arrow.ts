@@ -2,10 +2,11 @@ import { open } from 'node:fs/promises';
 import * as arrow from 'apache-arrow';
 import { decompressZstd } from 'hyparquet-compressors';
 import lz4 from 'lz4js';
-import { decimalValue } from '../../data/arrow.js';
+import { cellsOf } from '../../data/arrow.js';
+import type { ArrowVector } from '../../data/arrow-take.js';
 import type { Sheet } from '../../data/text/sheet.js';
 import { checkDecimal, Day, Moment } from './cells.js';
-import { columnGroups, type Format, typedCell } from './format.js';
+import { checkNames, columnGroups, type Format, typedCell } from './format.js';
 
 const { DataType } = arrow;
 
@@ -16,18 +17,23 @@ function plainValue(cell: unknown): unknown {
   return Object.fromEntries(Array.from(cell as Iterable<[string, unknown]>, ([key, item]) => [key, plainValue(item)]));
 }
 
-function cellsOf(vector: arrow.Vector, name: string): unknown[] {
+function readColumn(vector: arrow.Vector, name: string): ArrayLike<unknown> {
   const { type } = vector;
-  return Array.from(vector, (cell, row) => {
-    if (cell === null) return null;
-    if (DataType.isTimestamp(type)) return new Moment(vector.data[0].values[row], 1000n ** BigInt(type.unit));
-    if (DataType.isDate(type)) return new Day(cell);
-    if (!DataType.isDecimal(type)) return plainValue(cell);
-    const value = decimalValue(cell, type.scale);
-    checkDecimal(value, type.scale, name);
-    return value;
-  });
+  if (DataType.isTimestamp(type)) {
+    const [chunk] = vector.data;
+    const perSecond = 1000n ** BigInt(type.unit);
+    return Array.from({ length: chunk.length }, (_, row) =>
+      chunk.getValid(row) ? new Moment(chunk.values[row], perSecond) : null,
+    );
+  }
+  const cells = cellsOf(vector as unknown as ArrowVector);
+  if (DataType.isDate(type)) return Array.from(cells, (cell) => (cell === null ? null : new Day(cell as number)));
+  if (DataType.isDecimal(type)) for (const cell of Array.from(cells)) checkDecimal(cell, type.scale, name);
+  return Array.isArray(cells) ? cells.map(plainValue) : cells;
 }
+
+/** A file may be one batch, so a batch becomes rows this many cells at a time. */
+const SLICE_CELLS = 2 ** 18;
 
 export const read: Format['read'] = async function* ({ path }) {
   // pandas compresses with LZ4 unless it is told otherwise. Typed arrays need their bytes aligned, as a copy is.
@@ -45,11 +51,17 @@ export const read: Format['read'] = async function* ({ path }) {
       const names = fields.map(({ name }) => name);
       const types = fields.map(({ type }) => type);
       const sheet: Sheet = { format: 'arrow', names, types, cellsOf: (row) => row as unknown[] };
-      const columns = names.map((name, at) => cellsOf(batch.getChildAt(at) as arrow.Vector, name));
-      const rows = Array.from({ length: batch.numRows }, (_, row) => columns.map((cells) => cells[row]));
-      const first = start + 1;
-      yield { sheet, rows, place: (index) => `row ${first + index}` };
-      start += rows.length;
+      checkNames(names);
+      const step = Math.ceil(SLICE_CELLS / names.length);
+      for (let from = 0; from < batch.numRows; from += step) {
+        const columns = names.map((name, at) =>
+          readColumn((batch.getChildAt(at) as arrow.Vector).slice(from, from + step), name),
+        );
+        const rows = Array.from({ length: columns[0].length }, (_, row) => columns.map((cells) => cells[row]));
+        const first = start + 1;
+        yield { sheet, rows, place: (index) => `row ${first + index}` };
+        start += rows.length;
+      }
     }
   } finally {
     await file.close();
@@ -71,6 +83,9 @@ function writtenType(type: arrow.DataType): arrow.DataType {
 }
 
 function dataOf(cells: unknown[], type: arrow.DataType): arrow.Data {
+  if (String(type) === 'Float64' && cells.every((cell) => typeof cell === 'number')) {
+    return arrow.makeData({ type: type as arrow.Float64, length: cells.length, data: new Float64Array(cells) });
+  }
   const wide = DataType.isTimestamp(type) || (DataType.isInt(type) && type.bitWidth === 64);
   const values = cells.map((cell) =>
     cell instanceof Moment ? cell.ticks : wide && typeof cell === 'number' ? BigInt(cell) : cell,

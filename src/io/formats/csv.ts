@@ -1,6 +1,6 @@
 import { count, fail } from '../../core/errors.js';
 import { csvBatcher, csvSheet } from '../../data/text/csv.js';
-import { type Dialect, findDialect, SAMPLE_LENGTH } from '../../data/text/dialect.js';
+import { type Dialect, findDialect, sampleLength } from '../../data/text/dialect.js';
 import { csvWriter } from '../../data/text/write.js';
 import type { Format, Part } from './format.js';
 
@@ -26,16 +26,21 @@ export const read: Format['read'] = async function* (part) {
     const [sheet, next] = [csvSheet(dialect), csvBatcher(dialect)];
     return (piece: string, isLast: boolean) => ({ sheet, ...next(piece, isLast) });
   };
-  let waiting = '';
+  let start = '';
+  let wanted = 0;
   let next: ReturnType<typeof begin> | undefined;
   for await (const piece of part.text()) {
-    waiting += piece;
-    if (next === undefined && waiting.length <= SAMPLE_LENGTH) continue;
-    next ??= begin(waiting);
-    yield next(waiting, false);
-    waiting = '';
+    if (next !== undefined) yield next(piece, false);
+    else {
+      start += piece;
+      if (start.length > wanted) wanted = sampleLength(start);
+      if (start.length <= wanted) continue;
+      next = begin(start);
+      yield next(start, false);
+      start = '';
+    }
   }
-  yield (next ?? begin(waiting))(waiting, true);
+  yield (next ?? begin(start))(start, true);
 };
 
 export const write: Format['write'] = async function* ({ sheet }, batches, separator) {

@@ -1,8 +1,10 @@
+import { fail, show } from '../../core/errors.js';
+import { holdsNumbers, meaningOf } from '../../data/text/decode.js';
+import { checkWidth } from '../../data/text/limits.js';
 import type { TextSettings } from '../../data/text/options.js';
 import type { FileColumn } from '../../data/text/profile.js';
-import { type Batch, type Row, type Sheet, textOf } from '../../data/text/sheet.js';
+import { type Batch, type Row, repeatedName, type Sheet, textOf } from '../../data/text/sheet.js';
 import type { Schema } from '../../data/text/survey.js';
-import { holdsNumbers, meaningOf } from '../../data/text/table.js';
 import type { Chunks } from '../atomic.js';
 
 /** One file to read. */
@@ -29,6 +31,13 @@ export interface Format {
   write(schema: Schema, batches: RowBatches, separator?: string): Chunks;
 }
 
+/** For a format that lets two columns share a name, of which only one could ever be found. */
+export function checkNames(names: readonly string[]): void {
+  checkWidth(names.length);
+  const twice = repeatedName(names);
+  if (twice !== undefined) fail('INVALID_DATA', `it has two columns named ${show(twice)}. Rename one.`);
+}
+
 /** A cell as its column's type, for a format that has types. Text that could mark a missing cell stays text. */
 export function typedCell(cell: unknown, column: FileColumn, { sheet, marks }: Schema): unknown {
   if (holdsNumbers(column) || column.type === 'boolean') return meaningOf(cell, column, marks);
@@ -36,8 +45,9 @@ export function typedCell(cell: unknown, column: FileColumn, { sheet, marks }: S
   return cell === null || cell === undefined ? null : textOf(cell);
 }
 
-/** The same rows, column by column, in groups of at least `size` rows but for the last. */
-export async function* columnGroups({ sheet }: Schema, batches: RowBatches, size = 50_000) {
+/** The same rows, column by column, in groups of many rows. */
+export async function* columnGroups({ sheet }: Schema, batches: RowBatches) {
+  const size = Math.min(50_000, 4e6 / sheet.names.length);
   let columns = sheet.names.map((): unknown[] => []);
   for await (const rows of batches) {
     for (const row of rows) {

@@ -2,10 +2,13 @@ import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { ByteWriter, ParquetWriter, type SchemaElement as WrittenElement } from 'hyparquet-writer';
+import { memoryLimits } from '../../backend/host.js';
+import { megabytes } from '../../core/allocate.js';
+import { count, fail } from '../../core/errors.js';
 import type { FileColumn } from '../../data/text/profile.js';
 import type { Sheet } from '../../data/text/sheet.js';
 import { checkDecimal, Day, Moment } from './cells.js';
-import { columnGroups, type Format, typedCell } from './format.js';
+import { checkNames, columnGroups, type Format, typedCell } from './format.js';
 
 const parsers = {
   timestampFromMilliseconds: (ticks: bigint) => new Moment(ticks, 10n ** 3n),
@@ -14,16 +17,26 @@ const parsers = {
   dateFromDays: (days: number) => new Day(days * 86_400_000),
 };
 
+/** A row group is decoded whole, into an array for each row, and a few bytes of a file can stand for a huge one. */
+function checkGroupSize(rows: number, columns: number): void {
+  const bytes = rows * (64 + 16 * columns);
+  if (bytes <= memoryLimits().heapRoom) return;
+  const found = `a row group of ${count(rows, 'row')} would take over ${megabytes(bytes)} of the JavaScript heap`;
+  fail('TOO_LARGE', `${found}. Write it with smaller row groups, or raise --max-old-space-size.`);
+}
+
 export const read: Format['read'] = async function* ({ path }) {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
   const types = parquetSchema(metadata).children;
   const names = types.map(({ element }) => element.name);
+  checkNames(names);
   const sheet: Sheet = { format: 'parquet', names, types, cellsOf: (row) => row as unknown[] };
   let rowEnd = 0;
   for (const group of metadata.row_groups) {
     const rowStart = rowEnd;
     rowEnd += Number(group.num_rows);
+    checkGroupSize(rowEnd - rowStart, names.length);
     let rows: unknown[][] = [];
     const onComplete = (all: unknown[][]) => {
       rows = all;
