@@ -26,7 +26,10 @@ const scoring =
     return () => model.predictProbabilities(x, run);
   };
 
-const peer = (model: string, call = 'fit') => ({ call: `learning.${call}`, options: { model } });
+const peer = (model: string, call = 'fit', options = {}) => ({
+  call: `learning.${call}`,
+  options: { model, ...options },
+});
 
 function row(name: string, rows: number, ours: Task, peers: Comparison['peers'], native = 2, wasm = 2): Comparison {
   return {
@@ -46,8 +49,15 @@ export default comparisons([
   row('Balanced forest', 50_000, fitting(balancedForest()), { 'imbalanced-learn': peer('balanced_forest') }, 4, 1.5),
   row('Balanced bagging', 50_000, fitting(balancedBagging()), { 'imbalanced-learn': peer('balanced_bagging') }),
   row('RUSBoost', 50_000, fitting(rusBoost()), { 'imbalanced-learn': peer('rusboost') }),
+  // At its default rate the peer gives up after one round on this data. At this one it runs all 50.
+  row('RUSBoost at a learning rate of 0.02', 50_000, fitting(rusBoost({ learningRate: 0.02 })), {
+    'imbalanced-learn': peer('rusboost', 'fit', { learning_rate: 0.02 }),
+  }),
   row('Decision tree', 20_000, fitting(decisionTree()), { 'scikit-learn': peer('tree') }),
   row('Random forest', 10_000, fitting(randomForest()), { 'scikit-learn': peer('forest') }),
   row('AdaBoost', 10_000, fitting(adaBoost()), { 'scikit-learn': peer('adaboost') }),
   row('Scoring with 100 boosted trees', 50_000, scoring(gradientBoosting()), boosters('score')),
+  row('Scoring with a balanced forest', 50_000, scoring(balancedForest()), {
+    'imbalanced-learn': peer('balanced_forest', 'score'),
+  }),
 ]);

@@ -24,16 +24,19 @@ Cells readCells(Arguments& arguments) {
   return {cells.data, cells.length / columns, columns};
 }
 
-// sortColumns(machine, columns, cells, sample, sorted)
+// sortColumns(machine, columns, cells, sample, first, sorted)
 void sortSample(Arguments& arguments) {
   const Machine machine = arguments.machine();
   const Cells x = readCells(arguments);
   const View<const int32_t> sample = arguments.input<int32_t>("sample");
+  const size_t first = arguments.whole("first", 0, x.columns - 1);
   const View<double> sorted = arguments.output<double>("sorted");
   arguments.require(sample.length > 0 && sample.length <= kMostRows && allBelow(sample, x.rows),
                     "sample must list rows of cells");
-  arguments.require(sorted.length == sample.length * x.columns, "sorted must have a cell for each one sampled");
-  sortColumns(machine, x, sample.data, sample.length, sorted.data);
+  const size_t columns = sorted.length / sample.length;
+  arguments.require(sorted.length % sample.length == 0 && columns <= x.columns - first,
+                    "sorted must hold the sampled cells of some columns");
+  sortColumns(machine, x, sample.data, sample.length, first, columns, sorted.data);
 }
 
 // binRows(machine, columns, cells, edges, categorical, bins)

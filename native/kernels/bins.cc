@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <utility>
-#include <vector>
+
+#include "pages.h"
 
 namespace counterweight {
 namespace {
@@ -79,10 +80,11 @@ void binColumn(const Cells& x, size_t column, size_t begin, size_t end, const do
 
 }  // namespace
 
-void sortColumns(const Machine& machine, const Cells& x, const int32_t* sample, size_t count, double* sorted) {
-  machine.forEach(x.columns, 50.0 * count * x.columns, [&](size_t column, int) {
-    std::vector<uint64_t> keys(2 * count);
-    for (size_t at = 0; at < count; at++) keys[at] = keyOf(x.data[sample[at] * x.columns + column]);
+void sortColumns(const Machine& machine, const Cells& x, const int32_t* sample, size_t count, size_t first,
+                 size_t columns, double* sorted) {
+  machine.forEach(columns, 50.0 * count * columns, [&](size_t column, int) {
+    const Scratch<uint64_t> keys(2 * count);
+    for (size_t at = 0; at < count; at++) keys[at] = keyOf(x.data[sample[at] * x.columns + first + column]);
     radixSort(keys.data(), keys.data() + count, count);
     for (size_t at = 0; at < count; at++) sorted[column * count + at] = cellOf(keys[at]);
   });

@@ -39,8 +39,10 @@ void searchColumn(const Cells x, size_t column, size_t begin, size_t end, const 
   }
 }
 
-// Writes each column's cells at the `count` rows of `sample`, ascending with NaN last, column after column.
-void sortColumns(const Machine&, const Cells&, const int32_t* sample, size_t count, double* sorted);
+// Writes the cells of `columns` columns from `first` on, at the `count` rows of `sample`, ascending with NaN last,
+// column after column.
+void sortColumns(const Machine&, const Cells&, const int32_t* sample, size_t count, size_t first, size_t columns,
+                 double* sorted);
 
 // A cell's bin is the number of its column's kBins - 1 ascending edges that lie below it. NaN gets kMissingBin, and so
 // does a category that equals no edge.

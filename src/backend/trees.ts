@@ -72,7 +72,7 @@ const columnIn = (bins: Uint8Array, rows: number, column: number) =>
 type Cells = [columns: number, cells: Float64Array];
 
 interface TreesAddon extends Addon {
-  sortColumns(machine: Machine, ...rest: [...Cells, sample: Int32Array, sorted: Float64Array]): void;
+  sortColumns(machine: Machine, ...rest: [...Cells, sample: Int32Array, first: number, sorted: Float64Array]): void;
   binRows(machine: Machine, ...rest: [...Cells, edges: Float64Array, categorical: Uint8Array, bins: Uint8Array]): void;
   growTrees(machine: Machine, ...growthBinsAndJobs: unknown[]): void;
 }
@@ -85,28 +85,45 @@ const inWasm = wasmModule<{
   growTree(...growthSizesAndAddresses: number[]): number;
 }>(base64);
 
-/** Each column's cells at the rows of `sample`, ascending with `NaN` last, column after column. */
-export function sortColumns(
-  backend: Backend,
+/** Copies the cells of `sample` in some columns, column after column, reading each row's memory once. */
+function gatherColumns(
   { data, columns }: Matrix<Float64Array>,
   sample: Int32Array,
-): Float64Array {
-  const sorted = allocate(Float64Array, sample.length * columns, 'a sample of the rows');
+  first: number,
+  to: Float64Array,
+): void {
+  const rows = sample.length;
+  for (let begin = 0; begin < rows; begin += 64) {
+    const end = Math.min(rows, begin + 64);
+    for (let start = 0, column = first; start < to.length; start += rows, column++) {
+      for (let at = begin; at < end; at++) to[start + at] = data[sample[at] * columns + column];
+    }
+  }
+}
+
+/** Fills `sorted` with the columns from `first` on: each one's cells at the rows of `sample`, ascending with `NaN` last. */
+export function sortColumns(
+  backend: Backend,
+  x: Matrix<Float64Array>,
+  sample: Int32Array,
+  first: number,
+  sorted: Float64Array,
+): void {
   const addon = backend.addon as TreesAddon | undefined;
   if (addon !== undefined) {
-    callAddon(() => addon.sortColumns(backend, columns, data, sample, sorted));
-    return sorted;
+    callAddon(() => addon.sortColumns(backend, x.columns, x.data, sample, first, sorted));
+    return;
   }
+  gatherColumns(x, sample, first, sorted);
   inWasm((wasm) => {
     const address = wasm.reserve(sample.length * 8);
-    for (let column = 0; column < columns; column++) {
-      const cells = wasm.view(Float64Array, address, sample.length);
-      for (let at = 0; at < sample.length; at++) cells[at] = data[sample[at] * columns + column];
+    for (let start = 0; start < sorted.length; start += sample.length) {
+      const cells = sorted.subarray(start, start + sample.length);
+      wasm.write(address, cells);
       wasm.exports.sortCells(address, sample.length);
-      wasm.read(address, sorted.subarray(column * sample.length, (column + 1) * sample.length));
+      wasm.read(address, cells);
     }
   });
-  return sorted;
 }
 
 function growthArguments(growth: Growth): number[] {

@@ -10,6 +10,7 @@ import { inFold } from '../models/honest.js';
 import { isLearner, type Learner, type LearnerDefinition, learnerFrom, type Trained } from '../models/learner.js';
 import type { Predictor } from '../models/predictor.js';
 import { setAside, type Validated } from '../models/validation.js';
+import { afterSetUp } from '../pool/spread.js';
 import { applySampler, type Sampler } from '../samplers/sampler.js';
 import { applyReweight, type Reweight } from './reweight.js';
 import { type TuneThreshold, trainTuned } from './tune-threshold.js';
@@ -85,7 +86,8 @@ function scoreDropped(predictor: Predictor, dataset: Dataset, kept: Int32Array, 
   };
 }
 
-function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run): Trained {
+/** The rows to learn from and, where the first step drew some at random, which those were. */
+function applyRemedies(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run) {
   const resamples = !remedies.every(isReweight);
   const { rest, kept } = setAside(dataset, resamples ? learner.validationShare : undefined, run);
   const sampling = kept === undefined ? run : inFold(run, dataset, kept);
@@ -97,9 +99,16 @@ function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner,
     if (at === 0 && step.method === 'randomUndersample') drawn = remedied.origin?.row;
   }
   if (drawn && kept) drawn = pick(kept, drawn);
-  remedied = { ...remedied, validation: rest.validation };
+  return { remedied: { ...remedied, validation: rest.validation }, drawn, resamples };
+}
+
+function trainAfter(remedies: readonly (Sampler | Reweight)[], learner: Learner, dataset: Dataset, run: Run): Trained {
   // The learner's understudy would leave out the remedies.
-  const { understudy, ...trained } = learner.train(remedied, run);
+  const { understudy, drawn, resamples, ...trained } = afterSetUp(
+    run,
+    (own) => applyRemedies(remedies, learner, dataset, own),
+    ({ remedied, ...how }) => ({ ...learner.train(remedied, run), ...how }),
+  );
   const { predictor } = trained;
   const skewed = trained.skewed || (remedies.length > 0 && !learner.regression);
   // The learner's own bag is of the remedied rows, so it cannot calibrate.

@@ -72,9 +72,8 @@ function minimize(heldOut: HeldOut, start: readonly number[], size: number): rea
   let point = start;
   let { loss, system } = expand(heldOut, point);
   for (let round = 0; round < 100; round++) {
-    const step = solve(
-      system.slice(0, size).map((row) => Float64Array.of(...row.subarray(0, size), row[start.length])),
-    );
+    for (const row of system) row[size] = row[start.length];
+    const step = solve(system.slice(0, size).map((row) => row.subarray(0, size + 1)));
     const before = loss;
     for (let length = 1; length > 1e-9 && loss === before; length /= 2) {
       const trial = point.map((value, at) => value - length * (step[at] ?? 0));
@@ -92,10 +91,11 @@ export function fitCalibration({ scores, codes, weights }: HeldOut, classes: num
   const floor = scores.includes(0) ? 1e-3 : 1e-9;
   const meanWeight = weights.reduce((sum, weight) => sum + weight, TINY) / weights.length;
   const logs = {
-    scores: scores.map((score) => Math.log(score + floor)),
+    scores: new Float64Array(scores.length),
     codes,
     weights: weights.map((weight) => weight / meanWeight),
   };
+  for (let at = 0; at < scores.length; at++) logs.scores[at] = Math.log(scores[at] + floor);
   // From a flat start, no probability is saturated, so the first steps are sound.
   const shares = new Array<number>(classes).fill(0.5);
   for (let row = 0; row < codes.length; row++) shares[codes[row]] += logs.weights[row];

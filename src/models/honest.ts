@@ -5,6 +5,7 @@ import { type Dataset, subsetDataset } from '../data/dataset.js';
 import { type Labels, labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick, positionsWhere } from '../data/per-row.js';
+import { afterSetUp } from '../pool/spread.js';
 import { holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { cheapestDecision, weighByCosts } from './cost-vectors.js';
@@ -100,9 +101,11 @@ function foldScores(known: readonly Scored[], learner: Pick<Learner, 'train'>, d
   const scored: Scored[] = [];
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {
     const { train, test } = holdOut(parts, fold);
-    const { predictor } = learner.train(
-      subsetDataset(dataset, train),
-      sideRun(inFold(run, dataset, train), 'calibration', fold),
+    const own = sideRun(inFold(run, dataset, train), 'calibration', fold);
+    const { predictor } = afterSetUp(
+      own,
+      () => subsetDataset(dataset, train),
+      (rows) => learner.train(rows, own),
     );
     const rows = sampleRows(
       dataset,

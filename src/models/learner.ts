@@ -14,6 +14,7 @@ import { LARGEST_CELL } from '../data/cells.js';
 import { type Dataset, type Observations, readDataset, readObservations, takeCosts } from '../data/dataset.js';
 import { isLabelArray, type Label, labelsFromCodes } from '../data/labels.js';
 import { type AsyncOptions, callAsync } from '../pool/call.js';
+import { afterSetUp } from '../pool/spread.js';
 import type { Calibration } from './calibration.js';
 import { schemaOf } from './columns.js';
 import { readCostVectors, type TrainingData } from './cost-vectors.js';
@@ -105,17 +106,22 @@ export function readTrainingData(learner: Learner, data: unknown, run: Run): Dat
 /** All of `fit` but building the model: checking the input, training and calibrating. */
 export function fitParts(learner: Learner, data: unknown, options: unknown): ModelParts {
   const run = startRun(options);
-  const dataset = readTrainingData(learner, data, run);
-  const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
-  return {
-    learner: learner.toJSON,
-    ...schemaOf(dataset),
-    classes: learner.regression ? [] : dataset.labels.classes,
-    predictor,
-    calibration,
-    decision,
-    report: { seed: run.seed, rows: dataset.features.matrix.rows, notes: [...new Set(run.notes)], ...facts },
-  };
+  return afterSetUp(
+    run,
+    (own) => readTrainingData(learner, data, own),
+    (dataset) => {
+      const { predictor, calibration, decision, facts } = fitDataset(learner, dataset, run);
+      return {
+        learner: learner.toJSON,
+        ...schemaOf(dataset),
+        classes: learner.regression ? [] : dataset.labels.classes,
+        predictor,
+        calibration,
+        decision,
+        report: { seed: run.seed, rows: dataset.features.matrix.rows, notes: [...new Set(run.notes)], ...facts },
+      };
+    },
+  );
 }
 
 /** scikit-learn's `fit(x, y)` would otherwise be told that its labels are bad run options. */

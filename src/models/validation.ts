@@ -30,7 +30,9 @@ export function weightsLike(whole: Dataset, part: Pick<Dataset, 'labels' | 'weig
     return totals;
   });
   const { codes } = part.labels;
-  return new Float64Array(codes.length).map(
-    (_, row) => ((part.weights?.[row] ?? 1) * wanted[codes[row]]) / held[codes[row]] || 0,
-  );
+  const weights = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    weights[row] = ((part.weights?.[row] ?? 1) * wanted[codes[row]]) / held[codes[row]] || 0;
+  }
+  return weights;
 }

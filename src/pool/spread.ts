@@ -12,6 +12,7 @@ export interface Work<Item> extends Loop {
 
 export interface Overseer {
   spread<Item>(work: Work<Item>, run: Run): Item[];
+  afterSetUp<Made, Result>(run: Run, setUp: (run: Run) => Made, use: (made: Made) => Result): Result;
   advance(progress: Progress): void;
 }
 
@@ -35,6 +36,11 @@ export function indicesFrom(start: number, end: number): number[] {
 /** All the items of a loop, in order. In an async call, the pool's workers divide them. */
 export function spread<Item>(run: Run, work: Work<Item>): Item[] {
   return overseer?.spread(work, run) ?? work.compute(indicesFrom(0, work.size), run);
+}
+
+/** `use(setUp(run))`. If `use` comes to a loop that is spread, the worker keeps what was set up for its later replays. */
+export function afterSetUp<Made, Result>(run: Run, setUp: (run: Run) => Made, use: (made: Made) => Result): Result {
+  return overseer === undefined ? use(setUp(run)) : overseer.afterSetUp(run, setUp, use);
 }
 
 /** Reports on a loop that cannot be divided. */

@@ -1,10 +1,12 @@
 import type { Run } from '../backend/run.js';
 import { BINS, type Binning, type BinsOf, type Grow, sortColumns, withBins } from '../backend/trees.js';
+import { allocate, sequence } from '../core/allocate.js';
 import { fail } from '../core/errors.js';
 import type { Random } from '../core/random.js';
 import type { Dataset } from '../data/dataset.js';
 import { type Labels, rowsByClass } from '../data/labels.js';
 import { asFloat64, type Matrix } from '../data/matrix.js';
+import { positionsWhere } from '../data/per-row.js';
 
 /** Edges are placed on up to this many rows of each class, so a rare class keeps its detail. */
 const SAMPLE_ROWS = 2 ** 15;
@@ -20,30 +22,38 @@ interface Runs {
   readonly rows: number;
 }
 
+/** Ascending, since the rows are then read in the order of memory. */
 function sampleRows(labels: Labels, random: Random): Int32Array {
-  const sample = new Int32Array(labels.counts.reduce((sum, size) => sum + Math.min(size, SAMPLE_ROWS), 0));
-  let at = 0;
+  const { codes, counts } = labels;
+  if (counts.every((size) => size <= SAMPLE_ROWS)) return sequence(codes.length);
+  const taken = new Uint8Array(codes.length);
   for (const rows of rowsByClass(labels)) {
-    const drawn = rows.length > SAMPLE_ROWS ? random.shuffle(rows, SAMPLE_ROWS).subarray(0, SAMPLE_ROWS) : rows;
-    sample.set(drawn, at);
-    at += drawn.length;
+    if (rows.length > SAMPLE_ROWS) random.shuffle(rows, SAMPLE_ROWS);
+    for (let at = Math.min(rows.length, SAMPLE_ROWS) - 1; at >= 0; at--) taken[rows[at]] = 1;
   }
-  return sample;
+  return positionsWhere(codes.length, (row) => taken[row] === 1);
 }
+
+/** Columns are sorted about this many cells at a time, so that wide data is never held twice. */
+const SORTED_CELLS = 2 ** 19;
 
 /** Overwrites `sorted`, and `sizes`, which is as long. */
 function runsOf(sorted: Float64Array, sizes: Int32Array): Runs {
-  let runs = 0;
-  let at = 0;
-  for (; at < sorted.length && !Number.isNaN(sorted[at]); at++) {
-    if (runs > 0 && sorted[at] === sorted[runs - 1]) {
+  let rows = sorted.length;
+  while (rows > 0 && Number.isNaN(sorted[rows - 1])) rows--;
+  let runs = Math.min(rows, 1);
+  // Up to the first repeat, which many columns never have, the cells are in place already.
+  while (runs < rows && sorted[runs] !== sorted[runs - 1]) runs++;
+  sizes.fill(1, 0, runs);
+  for (let at = runs; at < rows; at++) {
+    if (sorted[at] === sorted[runs - 1]) {
       sizes[runs - 1]++;
     } else {
       sorted[runs] = sorted[at];
       sizes[runs++] = 1;
     }
   }
-  return { cells: sorted.subarray(0, runs), sizes: sizes.subarray(0, runs), rows: at };
+  return { cells: sorted.subarray(0, runs), sizes: sizes.subarray(0, runs), rows };
 }
 
 /** A cell that would fill a bin gets one to itself, and the others share the remaining bins evenly. */
@@ -90,12 +100,16 @@ function categoricalEdges({ cells, sizes }: Runs, maxBins: number): number[] {
 
 function chooseBinning({ features, labels }: Dataset, x: Matrix<Float64Array>, maxBins: number, run: Run): Binning {
   const sample = sampleRows(labels, run.random.fork('bins'));
-  const sorted = sortColumns(run.backend, x, sample);
+  const batch = Math.min(x.columns, Math.max(8, 2 * run.backend.threads, Math.floor(SORTED_CELLS / sample.length)));
+  const room = allocate(Float64Array, batch * sample.length, 'a sample of the rows');
   const categorical = Uint8Array.from(features.columns, ({ kind }) => Number(kind === 'categorical'));
   const edges = new Float64Array(x.columns * BINS).fill(Infinity);
   const sizes = new Int32Array(sample.length);
   for (let column = 0; column < x.columns; column++) {
-    const runs = runsOf(sorted.subarray(column * sample.length, (column + 1) * sample.length), sizes);
+    const start = (column % batch) * sample.length;
+    if (start === 0)
+      sortColumns(run.backend, x, sample, column, room.subarray(0, (x.columns - column) * sample.length));
+    const runs = runsOf(room.subarray(start, start + sample.length), sizes);
     edges.set((categorical[column] ? categoricalEdges : numericEdges)(runs, maxBins), column * BINS);
   }
   return { edges, categorical };

@@ -6,7 +6,7 @@ import type { Call, Piece, Progress, Reply, Request, Task } from '../pool/messag
 import { pack, unpack } from '../pool/parcel.js';
 import { atOnce } from '../pool/slices.js';
 import { bodyOf } from './operations.js';
-import { replay } from './replay.js';
+import { replay, type SetUps } from './replay.js';
 
 interface Port {
   postMessage(message: Reply, transfer?: ArrayBufferLike[]): void;
@@ -18,7 +18,13 @@ const port = (server()?.getBuiltinModule('node:worker_threads').parentPort ?? gl
 /** The fewest milliseconds between two reports from within a stage. */
 const REPORT_INTERVAL = 50;
 
-const jobs = new Map<number, { body(): unknown; loops: (readonly Piece[])[] }>();
+interface Held {
+  body(): unknown;
+  readonly loops: (readonly Piece[])[];
+  readonly kept: SetUps;
+}
+
+const jobs = new Map<number, Held>();
 let reported = 0;
 
 function advance(progress: Progress): void {
@@ -31,12 +37,12 @@ function advance(progress: Progress): void {
 function perform(task: Task, allowance?: Int32Array): void {
   const addon = task.call?.run.backend === 'native' && loadAddon();
   if (addon && !(addon instanceof Error) && allowance) addon.obey(allowance);
-  const job = jobs.get(task.job) ?? { body: bodyOf(task.call as Call), loops: [] };
+  const job: Held = jobs.get(task.job) ?? { body: bodyOf(task.call as Call), loops: [], kept: new Map() };
   jobs.set(task.job, job);
   job.loops.push(...task.loops);
   const transfer = new Set<ArrayBufferLike>();
   const outcome = atOnce(
-    pack(replay(job.body, { ...task, loops: job.loops }, advance), transfer, { disposable: true }),
+    pack(replay(job.body, { ...task, loops: job.loops }, job.kept, advance), transfer, { disposable: true }),
   );
   port.postMessage({ outcome }, [...transfer]);
 }

@@ -53,7 +53,11 @@ test.each(backends)('$simd sorts columns as the engine does, with NaN last', (ba
   const column = [Number.NaN, 0, -1e150, 5e-324, -5e-324, 1e150, 3, 3, ...range(700).map(() => 1e12 + normal())];
   const x = { data: Float64Array.from(column.flatMap((cell) => [cell, 1 - cell])), rows: column.length, columns: 2 };
   const sorted = [column, column.map((cell) => 1 - cell)].flatMap((cells) => [...Float64Array.from(cells).sort()]);
-  expect([...sortColumns(backend, x, Int32Array.from(column.keys()).reverse())]).toEqual(sorted);
+  for (const first of [0, 1]) {
+    const room = new Float64Array((2 - first) * x.rows);
+    sortColumns(backend, x, Int32Array.from(column.keys()).reverse(), first, room);
+    expect([...room]).toEqual(sorted.slice(first * x.rows));
+  }
 });
 
 describe.each([
@@ -219,7 +223,8 @@ test.each(backends)('$simd sorts cells that differ only in their last bits', (ba
     range(3000),
     (at) => [1e15, -7, Math.floor(200 * uniform())][at % 3] * (1 + uniform() / 1e9),
   );
-  const sorted = sortColumns(backend, { data, rows: 3000, columns: 1 }, Int32Array.from(range(3000)));
+  const sorted = new Float64Array(3000);
+  sortColumns(backend, { data, rows: 3000, columns: 1 }, Int32Array.from(range(3000)), 0, sorted);
   expect(sorted).toEqual(data.slice().sort());
 });
 
@@ -227,7 +232,7 @@ describe.skipIf(!addon)('the binding refuses', () => {
   const machine = backends.at(-1);
   const [ints, doubles, bytes] = [Int32Array, Float64Array, Uint8Array].map((Type) => (items) => new Type(items));
   const calls = {
-    sortColumns: () => ({ columns: 1, cells: doubles([2, 1]), sample: ints([0, 1]), sorted: doubles(2) }),
+    sortColumns: () => ({ columns: 1, cells: doubles([2, 1]), sample: ints([0, 1]), first: 0, sorted: doubles(2) }),
     binRows: () => ({ columns: 1, cells: doubles([2, 1]), edges: doubles(256), categorical: bytes(1), bins: bytes(8) }),
     growTrees: () => ({
       ...{ outputs: 2, bestFirst: 0, maxDepth: 3, tries: 1, minLeafRows: 1, minLeafHessian: 0, l2: 0, smoothing: 0 },
@@ -263,13 +268,15 @@ describe.skipIf(!addon)('the binding refuses', () => {
       for (const wrong of ['1', undefined, -1, new Int16Array(2)])
         expect(() => call(name, { [key]: wrong }), key).toThrow();
       if (typeof value !== 'number' && key !== 'roots' && key !== 'slots')
-        expect(() => call(name, { [key]: value.slice(1) }), key).toThrow();
+        expect(() => call(name, { [key]: key === 'sample' ? ints(3) : value.slice(1) }), key).toThrow();
     }
   });
 
   test.each([
     ['sortColumns', { sample: ints([0, 2]) }],
     ['sortColumns', { sample: ints([-1, 0]) }],
+    ['sortColumns', { first: 1 }],
+    ['sortColumns', { sorted: doubles(4) }],
     ['growTrees', { rows: ints([0, 2]) }],
     ['growTrees', { codes: ints([0, 2]) }],
     ['growTrees', { codes: null }],

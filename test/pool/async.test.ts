@@ -161,6 +161,46 @@ describe('fitAsync gives the model that fit gives', () => {
     await expect(learner.fitAsync(data, { strict: true })).rejects.toMatchObject({ code: 'STRICT' });
   });
 
+  test('with cost vectors, on an Arrow table too', async () => {
+    const costs = { vectors: small.y.map((label, row) => (label === 'rare' ? [1 + (row % 9), 0] : [0, 1])) };
+    const learner = cw.balancedBagging({ members: 3 });
+    for (const x of [small.arrays, tableFromJSON(small.arrays.map(([a, b]) => ({ a, b })))]) {
+      const data = { x, y: small.y, costs };
+      expect((await learner.fitAsync(data, run)).toJSON()).toEqual(learner.fit(data, run).toJSON());
+    }
+  });
+
+  test('with the notes of a sampler that the workers ran only once', async () => {
+    const data = { x: small.arrays, y: small.y.map((_, row) => row < 4) };
+    const learner = cw.pipeline(cw.smote(), cw.balancedBagging({ members: 3 }));
+    const saved = learner.fit(data, run).toJSON();
+    expect(saved.report.notes).not.toEqual([]);
+    expect((await learner.fitAsync(data, run)).toJSON()).toEqual(saved);
+  });
+
+  test('and tells those who type fit(x, y) what to type', async () => {
+    const learner = cw.decisionTree();
+    for (const [x, y] of [
+      [small.arrays, small.y],
+      [small.matrix, new Int32Array(300)],
+      [small.records, 'y'],
+    ]) {
+      expect(() => learner.fit(x, y)).toThrow('fit({ x, y })');
+      await expect(learner.fitAsync(x, y)).rejects.toThrow('fitAsync({ x, y })');
+    }
+  });
+
+  test.each([
+    { y: Symbol('y') },
+    { y: small.y.with(5, Symbol('y')) },
+    { weights: Symbol('w') },
+    { ignore: [Symbol('id')] },
+  ])('and refuses a symbol as fit does: %#', async (changes) => {
+    const data = { x: small.arrays, y: small.y, ...changes };
+    const { code } = refusalOf(() => cw.decisionTree().fit(data));
+    await expect(cw.decisionTree().fitAsync(data)).rejects.toMatchObject({ name: 'CounterweightError', code });
+  });
+
   test('and refuses a learner that is code', async () => {
     const own = cw.easyEnsemble({ learner: cw.customLearner({ fit() {} }) });
     await expect(own.fitAsync(data)).rejects.toThrow(/^easyEnsemble: .*sent to a worker/);

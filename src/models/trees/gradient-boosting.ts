@@ -1,7 +1,6 @@
 import { addLeaves } from '../../backend/descend.js';
 import type { Run } from '../../backend/run.js';
 import type { Grown, TreeJob } from '../../backend/trees.js';
-import { allocate } from '../../core/allocate.js';
 import { fail } from '../../core/errors.js';
 import { choice, type Given, integer, real, type Settings } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
@@ -17,7 +16,7 @@ import { setAside, type Validated, weightsLike } from '../validation.js';
 import { checkWeighting, trainWeighted, type Weighted } from '../weighting.js';
 import { CLASS_LOSSES, isRegression, type Objective, objectiveOf, REGRESSION_LOSSES } from './objectives.js';
 import { limitsOf, treeOptions } from './options.js';
-import { importancesOf, treesPredictor } from './predictor.js';
+import { importancesOf, startScores, treesPredictor } from './predictor.js';
 
 function boostingOptions() {
   return {
@@ -140,10 +139,6 @@ function refitSteps(
 function drawRows(rows: number, share: number, random: Random): Int32Array | undefined {
   const drawn = share === 1 ? undefined : positionsWhere(rows, () => random.uniform() < share);
   return drawn?.length ? drawn : undefined;
-}
-
-function startScores(base: readonly number[], rows: number): Float64Array {
-  return allocate(Float64Array, rows * base.length, 'the scores').map((_, at) => base[at % base.length]);
 }
 
 /** Yields each round's trees, one for each output. */

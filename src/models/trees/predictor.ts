@@ -31,6 +31,14 @@ export function importancesOf(trees: readonly Tree[], columns: number): Float64A
   return gains.map((gain) => gain / total || 0);
 }
 
+/** `base`, for each row. */
+export function startScores(base: readonly number[], rows: number): Float64Array {
+  const scores = allocate(Float64Array, rows * base.length, 'the scores');
+  for (let at = 0; at < scores.length; )
+    for (let output = 0; output < base.length; output++) scores[at++] = base[output];
+  return scores;
+}
+
 /** A `TreeSum` in the form that is kept, and that moves between threads. */
 export interface PackedTrees extends Pick<TreeSum, 'link' | 'base'> {
   readonly forest: Forest;
@@ -48,8 +56,7 @@ export function packedPredictor(packed: PackedTrees): Predictor {
     packed,
     importances,
     score(x, backend) {
-      const sums = allocate(Float64Array, x.rows * outputs, 'the scores');
-      for (let at = 0; at < sums.length; ) for (let output = 0; output < outputs; output++) sums[at++] = base[output];
+      const sums = startScores(base, x.rows);
       addLeaves(backend, forest, x, sums);
       if (link === 'shares') for (let at = 0; at < sums.length; at++) sums[at] /= roots.length;
       if (link === 'logits' && outputs > 1)
