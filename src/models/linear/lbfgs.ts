@@ -24,10 +24,15 @@ const NOISE = 1e-6;
 /** After this many steps without a new lowest value or a new gentlest slope, rounding is all that is left. */
 const PATIENCE = 20;
 
+/** Two sums, since each addition must wait for the one before it. */
 function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
+  let even = a.length & 1 ? a[a.length - 1] * b[a.length - 1] : 0;
+  let odd = 0;
+  for (let i = 1; i < a.length; i += 2) {
+    even += a[i - 1] * b[i - 1];
+    odd += a[i] * b[i];
+  }
+  return even + odd;
 }
 
 function addTimes(sum: Float64Array, factor: number, term: Float64Array): Float64Array {

@@ -7,10 +7,15 @@
  */
 import type { Backend } from '../../backend/backend.js';
 import { type Dual, optimizeBlock, type Points, rbfSums } from '../../backend/rbf.js';
-import { pick, positionsWhere } from '../../data/per-row.js';
+import { sequence } from '../../core/allocate.js';
+import { pick, plainArray, positionsWhere } from '../../data/per-row.js';
 import { pickPoints } from './points.js';
 
 const BLOCK_ROWS = 512;
+
+/** A problem this small is one block, solved at once. */
+const WHOLE_ROWS = 2 * BLOCK_ROWS;
+
 const CARRIED_ROWS = 128;
 const STEPS_PER_ROW = 20;
 
@@ -80,19 +85,22 @@ function takeSteepest(dual: Dual, direction: 1 | -1, amount: number, taken: Uint
   return rows;
 }
 
-/** Optimizes one block, and returns the rows to carry into the next: without them, successive blocks undo each other. */
-function stepBlock(backend: Backend, dual: Dual, carried: readonly number[], tolerance: number): number[] {
-  const { points, lower, upper, coefficients, slopes } = dual;
-  const taken = new Uint8Array(points.rows);
+/** The rows of the next block. */
+function chooseBlock(dual: Dual, carried: readonly number[]): Int32Array {
+  const taken = new Uint8Array(dual.points.rows);
   for (const row of carried) taken[row] = 1;
   const each = (BLOCK_ROWS - carried.length) >> 1;
-  const chosen = [...takeSteepest(dual, 1, each, taken), ...takeSteepest(dual, -1, each, taken), ...carried];
-  const rows = Int32Array.from(chosen);
+  return new Int32Array([...takeSteepest(dual, 1, each, taken), ...takeSteepest(dual, -1, each, taken), ...carried]);
+}
+
+/** Optimizes one block, and returns the rows to carry into the next: without them, successive blocks undo each other. */
+function stepBlock(backend: Backend, dual: Dual, rows: Int32Array, tolerance: number): number[] {
+  const { points, lower, upper, coefficients, slopes } = dual;
   const block = partOf(dual, rows);
   optimizeBlock(block, tolerance, STEPS_PER_ROW * rows.length);
   const sums = sumsOver(backend, block.points, adopt(dual, rows, block), points);
   for (let row = 0; row < slopes.length; row++) slopes[row] -= sums[row];
-  return chosen
+  return plainArray(rows)
     .filter((row) => coefficients[row] > lower[row] && coefficients[row] < upper[row])
     .slice(0, CARRIED_ROWS);
 }
@@ -110,13 +118,18 @@ function descend(backend: Backend, dual: Dual, tolerance: number, budget: Budget
     const { highest, lowest } = extremesOf(dual);
     const gap = highest - lowest;
     if (!(gap > tolerance)) return;
+    if (points.rows <= WHOLE_ROWS) {
+      budget.blocks--;
+      stepBlock(backend, dual, sequence(points.rows), 0.9 * tolerance);
+      continue;
+    }
     const inPlay = (row: number) =>
       (slopes[row] >= lowest && coefficients[row] < upper[row]) ||
       (slopes[row] <= highest && coefficients[row] > lower[row]);
     const active = positionsWhere(points.rows, inPlay);
-    if (points.rows < 2 * BLOCK_ROWS || active.length > points.rows / 2) {
+    if (active.length > points.rows / 2) {
       budget.blocks--;
-      carried = stepBlock(backend, dual, carried, Math.max(tolerance / 2, gap * BLOCK_GAP));
+      carried = stepBlock(backend, dual, chooseBlock(dual, carried), Math.max(tolerance / 2, gap * BLOCK_GAP));
       continue;
     }
     const resting = positionsWhere(points.rows, (row) => !inPlay(row));
@@ -135,5 +148,5 @@ export function solveDual(backend: Backend, dual: Dual, tolerance: number): { bi
   const { highest, lowest } = extremesOf(dual);
   // Where one side has no rows, only the other bounds the bias.
   const limits = [highest, lowest].filter(Number.isFinite);
-  return { bias: ((limits[0] ?? 0) + (limits.at(-1) ?? 0)) / 2, converged: budget.blocks > 0 };
+  return { bias: ((limits[0] ?? 0) + (limits.at(-1) ?? 0)) / 2, converged: !(highest - lowest > tolerance) };
 }

@@ -1,6 +1,6 @@
 import type { Points } from '../../backend/rbf.js';
 import { allocate } from '../../core/allocate.js';
-import type { Matrix } from '../../data/matrix.js';
+import { type Matrix, pickRows } from '../../data/matrix.js';
 import { sumOf } from '../../data/scores.js';
 import { meanSquares, type Scaling } from '../scaling.js';
 
@@ -26,12 +26,8 @@ export function pointsOf({ data, rows, columns }: Matrix<Float32Array>, numeric:
   return { data: cells, rows, columns: columns + 1, numeric, mismatch };
 }
 
-export function pickPoints({ data, columns, numeric, mismatch }: Points, rows: Int32Array): Points {
-  const picked = new Float32Array(rows.length * columns);
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let from = rows[i] * columns, end = from + columns; from < end; from++) picked[to++] = data[from];
-  }
-  return { data: picked, rows: rows.length, columns, numeric, mismatch };
+export function pickPoints(points: Points, rows: Int32Array): Points {
+  return { ...points, ...pickRows(points, rows) };
 }
 
 /** 1 ÷ the summed variances of the inputs, which puts a typical pair of rows at a kernel of e⁻². */
