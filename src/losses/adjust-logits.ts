@@ -53,6 +53,10 @@ export function adjustLogits<Logits extends Scores>(
     } else if (columns !== classes.length && rows > 0) {
       fail('INVALID_DATA', `logits has ${count(columns, 'column')}, but counts has ${classes.length} classes.`);
     }
-    return shapeLike(logits, { data: data.map((logit, cell) => logit + shifts[cell % columns]), rows, columns });
+    const shifted = new Float64Array(data.length);
+    for (let start = 0; start < data.length; start += columns) {
+      for (let k = 0; k < columns; k++) shifted[start + k] = data[start + k] + shifts[k];
+    }
+    return shapeLike(logits, { data: shifted, rows, columns });
   });
 }

@@ -2,7 +2,7 @@ import { fail, within } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
 import { classesOption, positiveOption, readLabelPair, readLabels, recode } from '../data/classes.js';
 import type { Label, LabelArray } from '../data/labels.js';
-import type { Matrix } from '../data/matrix.js';
+import type { Matrix, NumericArray } from '../data/matrix.js';
 import {
   PROBABILITY,
   readScores,
@@ -14,15 +14,43 @@ import {
 } from '../data/scores.js';
 import { alignCosts, type Costs, type CostVectors, classesOrNumbers, costRows, readCosts } from './costs.js';
 
+/** Writes the expected cost of each guess for the row at `start`. Four sums at a time share its loads, and overlap. */
+function expectedCosts(shares: NumericArray, start: number, matrix: Float64Array, costs: Float64Array): void {
+  const size = costs.length;
+  let guess = 0;
+  for (; guess < size - 3; guess += 4) {
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let truth = 0, at = guess; truth < size; truth++, at += size) {
+      const share = shares[start + truth];
+      a += share * matrix[at];
+      b += share * matrix[at + 1];
+      c += share * matrix[at + 2];
+      d += share * matrix[at + 3];
+    }
+    costs[guess] = a;
+    costs[guess + 1] = b;
+    costs[guess + 2] = c;
+    costs[guess + 3] = d;
+  }
+  for (; guess < size; guess++) {
+    let cost = 0;
+    for (let truth = 0; truth < size; truth++) cost += shares[start + truth] * matrix[truth * size + guess];
+    costs[guess] = cost;
+  }
+}
+
 /** Each row's cheapest column, the first among equals. With a cost `matrix`, the rows are probabilities. */
 export function cheapestCodes({ data, rows, columns }: Matrix, matrix?: Float64Array): Int32Array {
   const codes = new Int32Array(rows);
+  const expected = new Float64Array(columns);
   for (let row = 0, start = 0; row < rows; row++, start += columns) {
+    if (matrix !== undefined) expectedCosts(data, start, matrix, expected);
     let least = Infinity;
     for (let guess = 0; guess < columns; guess++) {
-      let cost = 0;
-      if (matrix === undefined) cost = data[start + guess];
-      else for (let truth = 0; truth < columns; truth++) cost += data[start + truth] * matrix[truth * columns + guess];
+      const cost = matrix === undefined ? data[start + guess] : expected[guess];
       if (cost < least) {
         least = cost;
         codes[row] = guess;

@@ -233,3 +233,17 @@ test('costs with a field that would go unread are refused', () => {
 test('no rows get no decisions', () => {
   expect(cheapestClass([], costsFromCounts([3, 2, 1]))).toEqual([]);
 });
+
+test('among seven classes, the cheapest is that of the least sum', () => {
+  const classes = [0, 1, 2, 3, 4, 5, 6];
+  const values = classes.map((truth) => classes.map((guess) => (truth === guess ? 0 : 2 + Math.sin(7 * truth + guess))));
+  const rows = Array.from({ length: 49 }, (_, row) =>
+    classes.map((code) => 0.7 * Number(code === row % 7) + 0.3 * Number(code === Math.floor(row / 7))),
+  );
+  const expected = rows.map((shares) => {
+    const sums = classes.map((guess) => shares.reduce((sum, share, truth) => sum + share * values[truth][guess], 0));
+    return sums.indexOf(Math.min(...sums));
+  });
+  expect(new Set(expected).size).toBe(7);
+  expect(cheapestClass(rows, values)).toEqual(expected);
+});
