@@ -68,17 +68,21 @@ export function allocateMatrix(rows: number, columns: number): Matrix<Float64Arr
   return { data: allocate(Float64Array, rows * columns, 'a working copy of the rows'), rows, columns };
 }
 
-/** From this many columns, one bulk copy of a row beats a loop over its cells. */
-const WIDE_ROW = 24;
+/** From this many cells, one bulk copy beats a loop. */
+const LONG_COPY = 24;
 
+/** Consecutive rows, as those of a fold mostly are, move as one. */
 function copyRowsInto<Cells extends NumericArray>(
   copy: Cells,
   { data, columns }: Matrix,
   rows: Int32Array,
 ): Matrix<Cells> {
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    if (columns >= WIDE_ROW) copy.set(data.subarray(rows[i] * columns, (rows[i] + 1) * columns), i * columns);
-    else for (let from = rows[i] * columns, end = from + columns; from < end; from++) copy[to++] = data[from];
+  for (let first = 0, next = 1; first < rows.length; first = next++) {
+    while (next < rows.length && rows[next] === rows[next - 1] + 1) next++;
+    const start = rows[first] * columns;
+    const end = start + (next - first) * columns;
+    if (end - start >= LONG_COPY) copy.set(data.subarray(start, end), first * columns);
+    else for (let from = start, to = first * columns; from < end; from++) copy[to++] = data[from];
   }
   return { data: copy, rows: rows.length, columns };
 }

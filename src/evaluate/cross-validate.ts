@@ -2,6 +2,7 @@ import type { RunOptions } from '../backend/run.js';
 import { fail, show, within } from '../core/errors.js';
 import type { Given } from '../core/options.js';
 import type { Label } from '../data/labels.js';
+import { plainArray } from '../data/per-row.js';
 import { rowsOf } from '../data/scores.js';
 import type { TrainingData } from '../models/cost-vectors.js';
 import { isLearner, type Learner } from '../models/learner.js';
@@ -70,13 +71,13 @@ export function summarizeFolds(
   const { classes } = dataset.labels;
   const pooled = poolResults(folds, results);
   const all = judged(dataset, positive, pooled);
-  const places = { rows: [...pooled.test], fold: [...pooled.fold] };
+  const places = { rows: plainArray(pooled.test), fold: plainArray(pooled.fold) };
   const notes = [...new Set([...folds.notes, ...results.flatMap((result) => result.notes)])];
   if (all.scores.columns === 1) {
-    const heldOut = { ...places, truth: [...all.y], predicted: [...pooled.scores] };
+    const heldOut = { ...places, truth: plainArray(all.y), predicted: plainArray(pooled.scores) };
     return { ...protocolOf(folds), scores: estimateAll(regressionMeasures, folds, results), heldOut, notes };
   }
-  const [truth, predicted] = [all.y, all.predicted].map((codes) => Array.from(codes, (code) => classes[code]));
+  const [truth, predicted] = [all.y, all.predicted].map((codes) => plainArray(codes).map((code) => classes[code]));
   return {
     ...protocolOf(folds),
     ...subjectOf(folds),

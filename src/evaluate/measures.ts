@@ -118,8 +118,10 @@ export function estimateAll<Measures extends Record<string, Measure>>(
 ): Estimates<Measures> {
   const folds = results.map((result) => {
     const rows = judged(dataset, positive, result);
-    const counted = Array.from(rows.y).filter((_, row) => rows.options.weights?.[row] !== 0);
-    return new Set(counted).size >= (rows.predicted.length > 0 ? 2 : 1) ? rows : undefined;
+    const counts = (row: number) => rows.options.weights?.[row] !== 0;
+    const first = rows.y.findIndex((_, row) => counts(row));
+    const varies = () => rows.y.some((label, row) => label !== rows.y[first] && counts(row));
+    return first >= 0 && (rows.predicted.length === 0 || varies()) ? rows : undefined;
   });
   const testRatio = testRatioOf(results);
   const entries = Object.entries(measures).map(([name, { range, of }]) => {

@@ -20,11 +20,14 @@ export function poolResults({ dataset, folds }: Folds, results: readonly FoldRes
     }
   }
   const test = positionsWhere(rows, (row) => foldOf[row] >= 0);
-  const scores = new Float64Array(test.length * outputs).map((_, at) => {
-    const row = test[Math.floor(at / outputs)];
-    return results[foldOf[row]].scores[place[row] * outputs + (at % outputs)];
-  });
-  const predicted = outputs === 1 ? new Int32Array() : test.map((row) => results[foldOf[row]].predicted[place[row]]);
+  const scores = new Float64Array(test.length * outputs);
+  const predicted = new Int32Array(outputs === 1 ? 0 : test.length);
+  for (let i = 0; i < test.length; i++) {
+    const own = results[foldOf[test[i]]];
+    const at = place[test[i]];
+    for (let k = 0; k < outputs; k++) scores[i * outputs + k] = own.scores[at * outputs + k];
+    if (outputs > 1) predicted[i] = own.predicted[at];
+  }
   return { test, fold: pick(foldOf, test), scores, predicted };
 }
 

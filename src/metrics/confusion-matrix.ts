@@ -46,6 +46,9 @@ export function confusionMatrix<Y extends LabelArray>(
     checkMatrixSize(classes.length);
     const values = weights === undefined && classes.length <= MOST_KEYED ? countPairs(pairs) : weighPairs(pairs);
     if (ignored < 0) return { classes, values };
-    return { classes: withoutIgnored(classes, ignored), values: withoutIgnored(values, ignored).map((row) => withoutIgnored(row, ignored)) };
+    return {
+      classes: withoutIgnored(classes, ignored),
+      values: withoutIgnored(values, ignored).map((row) => withoutIgnored(row, ignored)),
+    };
   });
 }

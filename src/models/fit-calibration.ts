@@ -29,6 +29,34 @@ function solve(system: Float64Array[]): number[] {
   return system.map((row, at) => row[system.length] / row[at]);
 }
 
+/** What `expand` sums over the rows, for two classes. That takes only a few running sums. */
+function addTwoClasses({ scores: logs, codes, weights }: HeldOut, point: readonly number[], system: Float64Array[]) {
+  const [offset, slope] = [point[1] - point[0], point[2]];
+  let loss = 0;
+  let byOffset = 0;
+  let bySlope = 0;
+  let offsetCurve = 0;
+  let crossCurve = 0;
+  let slopeCurve = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const spread = logs[2 * row + 1] - logs[2 * row];
+    const sign = 2 * codes[row] - 1;
+    const odds = Math.exp(Math.min(-sign * (slope * spread + offset), 700));
+    const right = 1 / (1 + odds);
+    const wrong = weights[row] * odds * right;
+    loss -= weights[row] * Math.log(right);
+    byOffset -= sign * wrong;
+    bySlope -= sign * wrong * spread;
+    offsetCurve += wrong * right;
+    crossCurve += wrong * right * spread;
+    slopeCurve += wrong * right * spread * spread;
+  }
+  const second = [-offsetCurve, offsetCurve, crossCurve, byOffset];
+  const equations = [second.map((sum) => -sum), second, [-crossCurve, crossCurve, slopeCurve, bySlope]];
+  for (const [at, equation] of equations.entries()) for (const [k, sum] of equation.entries()) system[at][k] += sum;
+  return loss;
+}
+
 /** The penalized log loss at `point`, which is the offsets and then the slope, and its Newton system. */
 function expand({ scores: logs, codes, weights }: HeldOut, point: readonly number[]) {
   const classes = point.length - 1;
@@ -43,6 +71,7 @@ function expand({ scores: logs, codes, weights }: HeldOut, point: readonly numbe
     system[at][at] = ridge;
     system[at][classes + 1] = ridge * distance;
   }
+  if (classes === 2) return { loss: loss + addTwoClasses({ scores: logs, codes, weights }, point, system), system };
   for (let row = 0, at = 0; row < codes.length; row++, at += classes) {
     const weight = weights[row];
     for (let code = 0; code < classes; code++) chances[code] = slope * logs[at + code] + point[code];

@@ -59,6 +59,7 @@ export function trainWeighted(
   const matrix = costs && costMatrix(costs, labels.classes);
   const byClass = matrix?.map(sumOf) ?? (classWeights && resolveClassWeights(classWeights, labels));
   const weights = new Float64Array(labels.codes.length).fill(1);
+  if (dataset.weights === undefined && byClass === undefined) return body({ ...dataset, weights });
   if (dataset.weights !== undefined) weights.set(dataset.weights);
   if (byClass !== undefined) for (let row = 0; row < weights.length; row++) weights[row] *= byClass[labels.codes[row]];
   const total = sumOf(weights);

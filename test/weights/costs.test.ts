@@ -236,7 +236,9 @@ test('no rows get no decisions', () => {
 
 test('among seven classes, the cheapest is that of the least sum', () => {
   const classes = [0, 1, 2, 3, 4, 5, 6];
-  const values = classes.map((truth) => classes.map((guess) => (truth === guess ? 0 : 2 + Math.sin(7 * truth + guess))));
+  const values = classes.map((truth) =>
+    classes.map((guess) => (truth === guess ? 0 : 2 + Math.sin(7 * truth + guess))),
+  );
   const rows = Array.from({ length: 49 }, (_, row) =>
     classes.map((code) => 0.7 * Number(code === row % 7) + 0.3 * Number(code === Math.floor(row / 7))),
   );
