@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { startRun } from '../../src/backend/run.js';
+import { readDataset } from '../../src/data/dataset.js';
+import { rowsByClass } from '../../src/data/labels.js';
 import {
   clusterCentroids,
   condensedNeighbors,
@@ -7,6 +10,7 @@ import {
   randomUndersample,
   tomekLinks,
 } from '../../src/index.js';
+import { startStore } from '../../src/samplers/clean/store.js';
 import { blobs, distance, range, removedRows } from '../support/resampled.js';
 
 const coarse = ({ x, y }, fineness) => ({ x: x.map((row) => row.map((cell) => Math.round(fineness * cell))), y });
@@ -105,6 +109,19 @@ test.each([1, 3, 8, 1e6])(
   },
 );
 
+test('tomekLinks finds a link behind any number of rows that tie', () => {
+  // The copies are nearest to one another, so only the last row of class 0 links with the rare row.
+  const x = [...Array(100).fill([-1]), [1], [0], [50]];
+  const y = [...Array(101).fill(0), 1, 1];
+  expect(removedRows(tomekLinks({ classes: 'all' }).resample({ x, y }), 103)).toEqual([100, 101]);
+});
+
+test('tomekLinks links every row where all are equally far apart', () => {
+  const y = range(200).map((row) => Number(row % 50 === 0));
+  const { notes } = tomekLinks().resample({ x: y.map((_, row) => [`name ${row}`]), y }).report;
+  expect(notes).toEqual([expect.stringContaining('would have removed every row')]);
+});
+
 test('editedNeighbors by majority keeps a row whose vote is tied, whatever its label', () => {
   const x = [0, 1, 2, 3, 100, 101, 102].map((cell) => [cell]);
   for (const [a, b] of ['ab', 'ba']) {
@@ -129,4 +146,32 @@ test.each([
       Math.min(...result.x.filter((_, at) => (result.y[at] === y[row]) === own).map((kept) => distance(kept, x[row])));
     expect(nearest(true) < nearest(false) || nearest(true) === 0).toBe(true);
   }
+});
+
+test.each([
+  [2, [300, 60]],
+  [3, [300, 60]],
+  [5, [200, 150, 1]],
+  [5, [300, 1]],
+])('condensedNeighbors with k = %i keeps what showing the rows one at a time keeps: %j', (k, classSizes) => {
+  const { x, y } = blobs(classSizes, 2);
+  const run = startRun({ seed: 1 });
+  const { labels } = readDataset({ x, y });
+  const cleaned = classSizes.map((_, code) => code < classSizes.length - 1);
+  const isStored = startStore(labels, cleaned, 1, run);
+  const order = rowsByClass(labels).flatMap((rows, code) => [...run.random.fork('order', code).shuffle(rows)]);
+  const isRight = (row) =>
+    range(y.length)
+      .filter((other) => isStored[other])
+      .sort((a, b) => squared(x[row], x[a]) - squared(x[row], x[b]))
+      .slice(0, k)
+      .filter((other) => y[other] === y[row]).length >
+    k / 2;
+  for (let grew = true; grew; ) {
+    grew = false;
+    for (const row of order) if (!isStored[row] && !isRight(row)) [isStored[row], grew] = [1, true];
+  }
+  const removed = removedRows(condensedNeighbors({ k }).resample({ x, y }, { seed: 1 }), y.length);
+  expect(removed).toEqual(range(y.length).filter((row) => !isStored[row]));
+  expect(removed.length).toBeGreaterThan(y.length / 10);
 });

@@ -1,14 +1,14 @@
 import type { Backend } from '../../backend/backend.js';
 import { sequence } from '../../core/allocate.js';
 import type { Labels } from '../../data/labels.js';
-import { positionsWhere } from '../../data/per-row.js';
+import { pick, positionsWhere } from '../../data/per-row.js';
 import { type Space, spaceOf } from '../../neighbors/space.js';
 import { neighborsAmong, neighborsWithin } from '../../neighbors/within.js';
 import { defineSampler } from '../sampler.js';
 import { classesToClean, cleanerOptions, removeMarked } from './cleaning.js';
 
-/** Of the rows that tie for nearest at a distance above 0, a row can link with this many, the earliest. */
-const MOST_TIES = 64;
+/** The rows that tie for a row's nearest are listed up to this many. `markCrowds` deals with more. */
+const LISTED_TIES = 64;
 
 /** Marks every copy of the rows `repeated` where the copies do not all have one class. */
 function markCopies(backend: Backend, space: Space, codes: Int32Array, repeated: Int32Array, linked: Uint8Array): void {
@@ -18,13 +18,38 @@ function markCopies(backend: Backend, space: Space, codes: Int32Array, repeated:
   for (const row of copies) linked[row] = linked[indices[row]];
 }
 
+/**
+ * Marks every link whose length is one of `lengths`, however many rows tie. Among the rows whose nearest is at one such
+ * distance no two are nearer, so a row is linked if its nearest foreign one among them is that far.
+ */
+function markCrowds(
+  backend: Backend,
+  space: Space,
+  codes: Int32Array,
+  lengths: Float64Array,
+  linked: Uint8Array,
+): void {
+  const crowds = new Map(Array.from(lengths, (length) => [length, [] as number[]]));
+  for (const [row, nearest] of neighborsWithin(backend, space, 1).distances.entries()) crowds.get(nearest)?.push(row);
+  for (const [length, members] of crowds) {
+    const crowd = Int32Array.from(members);
+    for (const code of new Set(pick(codes, crowd))) {
+      const own = crowd.filter((row) => codes[row] === code);
+      if (own.length === crowd.length) continue;
+      const foreign = crowd.filter((row) => codes[row] !== code);
+      const { distances } = neighborsAmong(backend, space, foreign, 1, own);
+      for (const [at, row] of own.entries()) if (distances[at] === length) linked[row] = 1;
+    }
+  }
+}
+
 /** Marks the rows that are in a link. Every link has an end outside the largest class, so the search starts there. */
 export function findLinks(backend: Backend, space: Space, { codes, counts }: Labels): Uint8Array {
   const largest = counts.indexOf(counts.reduce((a, b) => Math.max(a, b)));
   const nearest = new Float64Array(codes.length).fill(-1);
   const pairs: [number, number][] = [];
   let rows = positionsWhere(codes.length, (row) => codes[row] !== largest);
-  for (const wanted of [2, MOST_TIES]) {
+  for (const wanted of [2, LISTED_TIES]) {
     const k = Math.min(wanted, codes.length - 1);
     if (rows.length === 0) break;
     const { indices, distances } = neighborsWithin(backend, space, k, rows);
@@ -40,6 +65,7 @@ export function findLinks(backend: Backend, space: Space, { codes, counts }: Lab
   const linked = new Uint8Array(codes.length);
   const repeated = positionsWhere(codes.length, (row) => nearest[row] === 0);
   if (repeated.length > 0) markCopies(backend, space, codes, repeated, linked);
+  if (rows.length > 0) markCrowds(backend, space, codes, pick(nearest, rows), linked);
   const ends = Int32Array.from(new Set(pairs.map(([, end]) => end).filter((end) => nearest[end] < 0))).sort();
   if (ends.length > 0) {
     for (const [at, distance] of neighborsWithin(backend, space, 1, ends).distances.entries())
