@@ -63,12 +63,14 @@ const wanted = process.argv.length > 2 ? process.argv.slice(2) : ['dependencies'
 for (const name of wanted) {
   const { inputs, output, run, without } = steps[name];
   const stamp = join(STAMPS, name);
-  if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest(inputs)) continue;
+  // Taken first, so that a file saved during the step counts as changed.
+  const sources = digest(inputs);
+  if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === sources) continue;
   console.error(`Building: ${name}`);
   rmSync(stamp, { force: true });
   if (run()) {
     mkdirSync(STAMPS, { recursive: true });
-    writeFileSync(stamp, digest(inputs));
+    writeFileSync(stamp, sources);
   } else if (without === undefined) {
     process.exit(1);
   } else {

@@ -1,15 +1,20 @@
 /**
- * Runs when the package is installed: uses a prebuild if one loads, and otherwise tries to compile the addon.
+ * Runs when the package is installed: uses an addon that loads and matches the sources, and otherwise tries to compile the addon.
  * It always succeeds, because the package works on WASM without the addon. npm hides its output, so a failed build
  * leaves install.log, which `backendInfo()` points to.
  */
 import { spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-const loads = () => spawnSync(process.execPath, ['-e', "require('node-gyp-build')('.')"]).status === 0;
+/** The addon is loaded in a process of its own, since a foreign one may crash it. */
+function isCurrent() {
+  const [, contract] = /kContract = (\d+);/.exec(readFileSync('native/binding/module.cc', 'utf8'));
+  const check = `process.exitCode = Number(require('node-gyp-build')('.').contract !== ${contract})`;
+  return spawnSync(process.execPath, ['-e', check]).status === 0;
+}
 
 rmSync('install.log', { force: true });
-if (!loads()) {
+if (!isCurrent()) {
   const build = spawnSync('node-gyp rebuild --jobs max', { shell: true, encoding: 'utf8', maxBuffer: 2 ** 26 });
   if (build.status !== 0) writeFileSync('install.log', `${build.stdout}${build.stderr}`);
 }

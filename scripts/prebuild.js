@@ -26,7 +26,9 @@ for (const arch of process.argv.length > 2 ? process.argv.slice(2) : [process.ar
     for (const path of ['native', 'binding.gyp', 'package.json']) cpSync(path, join(cwd, path), { recursive: true });
     symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'), 'junction');
     const strip = { strip: true, stripBin: `${prefix}strip` };
-    await promisify(prebuildify)({ cwd, out: resolve('.'), arch, napi: true, tagLibc: isLinux, targets, ...strip });
+    await promisify(prebuildify)({ cwd, arch, napi: true, tagLibc: isLinux, targets, ...strip });
+    // prebuildify renames its result into place, which fails if the checkout is on another volume.
+    cpSync(join(cwd, 'prebuilds'), 'prebuilds', { recursive: true });
   } finally {
     rmSync(cwd, { recursive: true });
   }

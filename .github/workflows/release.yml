@@ -11,6 +11,16 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm test
+      - run: npm run lint
+
   linux:
     strategy:
       fail-fast: false
@@ -56,7 +66,7 @@ jobs:
           path: prebuilds
 
   publish:
-    needs: [linux, desktop]
+    needs: [test, linux, desktop]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
@@ -79,6 +89,8 @@ jobs:
         run: |
           registry=$(npm config get registry)
           npm config set "${registry#https:}:_authToken" "$NODE_AUTH_TOKEN"
-          npm publish "./counterweight-${GITHUB_REF_NAME#v}.tgz" --access public
+          # A prerelease, such as v1.2.3-beta.1, must not become what `npm install` gives.
+          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; else tag=latest; fi
+          npm publish "./counterweight-${GITHUB_REF_NAME#v}.tgz" --access public --tag "$tag"
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
