@@ -5,13 +5,14 @@ import {
   mlsmote,
   nearMiss,
   randomOversample,
+  randomUndersample,
   samplerFromJSON,
   smote,
   smoteEnn,
   smoteTomek,
   tomekLinks,
 } from '../../src/index.js';
-import { blobs, newRows } from '../support/resampled.js';
+import { blobs, newRows, sizes } from '../support/resampled.js';
 
 const data = blobs([80, 30, 15]);
 const run = { seed: 4 };
@@ -30,6 +31,15 @@ test.each([
   for (const part of ['row', 'neighbor', 'step']) {
     expect([...origin[part]]).toEqual([...byHand.origin.row].map((row) => grown.origin[part][row]));
   }
+});
+
+test('random over- and under-sampling meet in the middle', () => {
+  const both = chain(randomOversample({ target: { ratio: 0.5 } }), randomUndersample({ target: { ratio: 0.8 } }));
+  const result = both.resample(data, run);
+  expect(sizes(result)).toEqual([50, 40, 40]);
+  expect(result.x).toEqual(Array.from(result.origin.row, (row) => data.x[row]));
+  const distinct = (label) => new Set(result.origin.row.filter((row) => data.y[row] === label)).size;
+  expect([0, 1, 2].map(distinct)).toEqual([50, 30, 15]);
 });
 
 test('smoteEnn cleans a class that is still the smallest', () => {

@@ -85,6 +85,14 @@ test('randomOversample keeps the shares of a stratifying column', () => {
   expect(made.map(({ cells }) => cells[1])).toEqual(['north', 'north', 'south']);
 });
 
+test('randomOversample keeps the shares of clusters', () => {
+  const rare = range(40).map((row) => [row < 30 ? row : 1000 + row]);
+  for (const amount of [4, 8, 20]) {
+    const made = grow(randomOversample, { clusters: 2 }, line(500), rare, amount);
+    expect(share(made, ({ cells }) => cells[0] > 1000)).toBe(0.25);
+  }
+});
+
 test('borderlineSmote of kind 2 steps uniformly up to halfway toward another class', () => {
   const made = newRows(
     borderlineSmote({ kind: 2, target: { counts: { 1: 6000 } } }).resample(blobs([100, 30]), { seed: 1 }),
