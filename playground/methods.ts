@@ -1,9 +1,8 @@
-import type { samplers } from '../src/registry/samplers.js';
+import { samplers } from '../src/registry/samplers.js';
 
 type Methods = Partial<Record<keyof typeof samplers, [title: string, about: string]>>;
 
-/** The menu of samplers. Their options come from the package's own declarations. */
-export const families: Readonly<Record<string, Methods>> = {
+const described: Readonly<Record<string, Methods>> = {
   'Add rare rows': {
     smote: ['SMOTE', 'Draws each new row on the line between a rare row and one of its nearest rare neighbors.'],
     borderlineSmote: ['Borderline SMOTE', 'Starts only from the rare rows that lie at the border of another class.'],
@@ -37,4 +36,12 @@ export const families: Readonly<Record<string, Methods>> = {
     smoteEnn: ['SMOTE + edited neighbors', 'Runs SMOTE, and then drops each row whose neighbors disagree with it.'],
     smoteTomek: ['SMOTE + Tomek links', 'Runs SMOTE, and then drops both rows of each Tomek link.'],
   },
+};
+
+const others = Object.keys(samplers).filter((name) => !Object.values(described).some((methods) => name in methods));
+
+/** The menu of samplers. One that is not described above goes by its name. */
+export const families: typeof described = {
+  ...described,
+  ...(others.length > 0 && { Others: Object.fromEntries(others.map((name) => [name, [name, '']])) }),
 };

@@ -3,7 +3,7 @@ import type { Option } from '../src/core/options.js';
 import { samplers } from '../src/registry/samplers.js';
 import { element, fillSelect } from './dom.js';
 
-type Declared = Option<unknown> & { min?: number; max?: number };
+type Declared = Option<unknown> & { min?: number; max?: number; above?: number };
 
 const TITLES: Readonly<Record<string, string>> = {
   k: 'Neighbors, k',
@@ -42,13 +42,14 @@ function menu(name: string, { about, choices = [], default: usual }: Declared, s
 }
 
 function control(name: string, option: Declared, set: (value: unknown) => void): HTMLElement[] {
-  const { kind, about, min = 0, max = Infinity, default: usual } = option;
+  const { kind, about, above, max = Infinity, default: usual } = option;
   if (name === 'target') {
     return [slider('ratio', 'The smaller classes against the larger.', [0.05, 1, 0.05, 1], (ratio) => set({ ratio }))];
   }
   if (kind === 'choice') return [menu(name, option, set)];
   if (typeof usual !== 'number') return [];
   const [reach, step] = kind === 'integer' ? [20, 1] : [1, 0.05];
+  const min = option.min ?? (above === undefined ? 0 : above + step);
   return [slider(name, about, [min, Math.min(max, Math.max(reach, 3 * usual)), step, usual], set)];
 }
 

@@ -15,6 +15,7 @@ export { type CalibrationCurve, calibrationCurve } from './calibration/curve.js'
 export { isotonicCalibration } from './calibration/isotonic.js';
 export { plattScaling } from './calibration/platt.js';
 export { priorCorrection } from './calibration/prior.js';
+// Errors
 export { CounterweightError, type ErrorCode } from './core/errors.js';
 // Data
 export type { ArrowTable } from './data/arrow.js';
@@ -26,6 +27,7 @@ export type { Matrix, NumericArray } from './data/matrix.js';
 export type { Origin } from './data/origin.js';
 export type { Records } from './data/records.js';
 export type { ClassScores, Scores } from './data/scores.js';
+// Ensembles
 export { balancedBagging } from './ensembles/balanced-bagging.js';
 export { balancedForest } from './ensembles/balanced-forest.js';
 export { easyEnsemble } from './ensembles/easy-ensemble.js';
@@ -97,39 +99,21 @@ export { type NeighborOptions, nearestNeighbors, nearestNeighborsAsync } from '.
 export type { AsyncOptions } from './pool/call.js';
 export type { Progress } from './pool/messages.js';
 export { configurePool, type PoolInfo, type PoolOptions, poolInfo } from './pool/pool.js';
-// Samplers
+// Samplers of classes
+export * from './registry/class-samplers.js';
+// Descriptions and saved models
 export { learnerFromJSON, samplerFromJSON } from './registry/methods.js';
 export { loadModel } from './registry/predictors.js';
+// Chains, other kinds of labels, and what every sampler shares
 export { chain } from './samplers/chain.js';
-export { allKnn } from './samplers/clean/all-knn.js';
-export { condensedNeighbors } from './samplers/clean/condensed-neighbors.js';
-export { editedNeighbors } from './samplers/clean/edited-neighbors.js';
-export { neighborhoodCleaning } from './samplers/clean/neighborhood-cleaning.js';
-export { oneSidedSelection } from './samplers/clean/one-sided-selection.js';
-export { repeatedEditedNeighbors } from './samplers/clean/repeated-edited-neighbors.js';
-export { tomekLinks } from './samplers/clean/tomek-links.js';
-export { smoteEnn, smoteTomek } from './samplers/combinations.js';
 export { mlsmote } from './samplers/mlsmote.js';
 export type { Report, Resampled } from './samplers/output.js';
-export { adasyn } from './samplers/over/adasyn.js';
-export { borderlineSmote } from './samplers/over/borderline-smote.js';
-export { geometricSmote } from './samplers/over/geometric-smote.js';
-export { kmeansSmote } from './samplers/over/kmeans-smote.js';
-export { polynomFitSmote } from './samplers/over/polynom-fit-smote.js';
-export { prowsyn } from './samplers/over/prowsyn.js';
-export { randomOversample } from './samplers/over/random-oversample.js';
-export { smote } from './samplers/over/smote.js';
-export { svmSmote } from './samplers/over/svm-smote.js';
 export { smogn } from './samplers/regression/smogn.js';
 export { smoter } from './samplers/regression/smoter.js';
 export type { Sampler } from './samplers/sampler.js';
 export type { Target } from './samplers/target.js';
-export { clusterCentroids } from './samplers/under/cluster-centroids.js';
-export { instanceHardness } from './samplers/under/instance-hardness.js';
-export { nearMiss } from './samplers/under/near-miss.js';
-export { randomUndersample } from './samplers/under/random-undersample.js';
-export { type Binned, binTargets } from './weights/bins.js';
 // Weights and costs
+export { type Binned, binTargets } from './weights/bins.js';
 export {
   type ClassWeightOptions,
   type ClassWeights,

@@ -87,7 +87,10 @@ function expectNewRow(sampler, input, made, { seed, neighbor, step }) {
     }
     if (extrapolates(sampler)) continue;
     const cells = own.map((row) => row[key]).filter((cell) => cell !== null);
-    expect(made[key] >= Math.min(...cells) - 1e-12 && made[key] <= Math.max(...cells) + 1e-12).toBe(true);
+    const isInside = made[key] >= Math.min(...cells) - 1e-12 && made[key] <= Math.max(...cells) + 1e-12;
+    expect(isInside, 'a new row left the range of its class. If that is by design, add it to `extrapolates`').toBe(
+      true,
+    );
   }
 }
 
@@ -175,7 +178,8 @@ describe.each(variants.map((sampler) => [title(sampler), sampler]))('%s', (_, sa
     for (const cell of columns) {
       const result = sampler.resample({ x: y.map((_, row) => [cell(row), cell(row * row)]), y }, { seed: 3 });
       expect(sizes(result)).not.toContain(0);
-      expect(result.x.flat().every((made) => typeof made === 'string' || Math.abs(made) <= 1e150)).toBe(true);
+      const pastLimit = result.x.flat().filter((made) => typeof made !== 'string' && !(Math.abs(made) <= 1e150));
+      expect(pastLimit, 'cells past ±1e150. Those that a sampler returns as `cells` are clamped').toEqual([]);
     }
   });
 
