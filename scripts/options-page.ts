@@ -17,7 +17,7 @@ function sectionOf(method: string, options: Readonly<Record<string, Option<unkno
     option.about,
     option.expected,
   ]);
-  return `## ${method}\n\n${markdownTable([['Option', 'Default', 'Meaning', 'Must be'], ...rows], { alignDelimiters: false })}\n`;
+  return `## ${method}\n\n${markdownTable([['Option', 'Default', 'Meaning', 'Must be'], ...rows])}\n`;
 }
 
 export function optionsPage(): string {
