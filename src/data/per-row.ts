@@ -25,11 +25,18 @@ export function checkWeights(weights: unknown, rows: number, owner = 'x'): asser
   }
 }
 
+function pickNumbers(values: NumericArray, rows: Int32Array): NumericArray {
+  const picked = allocateLike(values, rows.length, 'the result');
+  for (let i = 0, end = rows.length; i < end; i++) picked[i] = values[rows[i]];
+  return picked;
+}
+
 /** The entries at `rows`, in the same kind of array. */
 export function pick<Values extends PerRow>(values: Values, rows: Int32Array): Values {
-  const picked = isNumericArray(values) ? allocateLike(values, rows.length, 'the result') : new Array(rows.length);
+  if (isNumericArray(values)) return pickNumbers(values, rows) as Values;
+  const picked = new Array(rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
-  return picked as Values;
+  return picked as PerRow as Values;
 }
 
 /** The numbers from `start` to `end` as a plain array. Spreading them takes ten times as long. */

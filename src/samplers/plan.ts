@@ -1,3 +1,4 @@
+import { sequence } from '../core/allocate.js';
 import type { Label } from '../data/labels.js';
 import { type Matrix, pickRows } from '../data/matrix.js';
 import { allocateOrigin, type Origin } from '../data/origin.js';
@@ -50,8 +51,7 @@ export function sizeOf({ keep, additions = [] }: Plan, rows: number): number {
 export function originOf(plan: Plan, rows: number): Origin {
   const { keep, additions = [] } = plan;
   const origin = allocateOrigin(sizeOf(plan, rows));
-  if (keep === undefined) for (let row = 0; row < rows; row++) origin.row[row] = row;
-  else origin.row.set(keep);
+  origin.row.set(keep ?? sequence(rows));
   let at = keep?.length ?? rows;
   for (const { row, neighbor, step } of additions) {
     origin.row.set(row, at);

@@ -46,7 +46,7 @@ export function drawBlends(
   neighbors: Int32Array,
   draws = random.fork('blends'),
 ): Origin {
-  const k = neighbors.length / rows.length;
+  const k = (neighbors.length / rows.length) | 0;
   const { row, neighbor, step } = allocateOrigin(amount);
   for (let seed = 0, at = 0; seed < rows.length; seed++) {
     for (const end = at + quotas[seed]; at < end; at++) {
