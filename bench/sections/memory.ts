@@ -1,24 +1,30 @@
-import { smote } from 'counterweight';
+import { editedNeighbors, smote, smoteEnn } from 'counterweight';
 import { classification } from '../inputs.js';
 import { type Section, showBytes, verdict } from '../section.js';
 import { resampling } from './smote.js';
 
-const SIZES = [
-  [200_000, 30, 0.1],
-  [285_000, 30, 0.0017],
-  [2_000_000, 10, 0.05],
-  [40_000, 500, 0.4],
-];
+const CASES = [
+  ['smote', 200_000, 30, 0.1],
+  ['smote', 285_000, 30, 0.0017],
+  ['smote', 2_000_000, 10, 0.05],
+  ['smote', 40_000, 500, 0.4],
+  ['editedNeighbors', 6000, 2000, 0.05],
+  ['smoteEnn', 6000, 2000, 0.05],
+] as const;
 
 export default {
-  header: ['SMOTE on', 'Input MB', 'Output MB', 'Limit MB', 'Native peak MB', 'WASM peak MB'],
-  tasks: { smote: resampling(smote()) },
+  header: ['Work', 'Input MB', 'Output MB', 'Limit MB', 'Native peak MB', 'WASM peak MB'],
+  tasks: {
+    smote: resampling(smote()),
+    editedNeighbors: resampling(editedNeighbors()),
+    smoteEnn: resampling(smoteEnn()),
+  },
   *rows(bench) {
-    for (const [rows, columns, share] of SIZES) {
-      const name = `${rows / 1000}k × ${columns}, ${Number((100 * share).toFixed(2))}%`;
+    for (const [task, rows, columns, share] of CASES) {
+      const name = `\`${task}\`, ${rows / 1000}k × ${columns}, ${Number((100 * share).toFixed(2))}%`;
       if (!bench.wants(name)) continue;
       const [native, wasm] = (['native', 'wasm'] as const).map((backend) =>
-        bench.node('smote', classification(rows, columns, share), backend, { once: true }),
+        bench.node(task, classification(rows, columns, share), backend, { once: true }),
       );
       const { inputBytes = 0, outputBytes = 0 } = wasm ?? {};
       const limit = 2 * inputBytes + outputBytes + 64e6;

@@ -20,6 +20,20 @@ export function allocate<Result>(Type: ArrayType<Result>, length: number, what: 
   }
 }
 
+/** Below this many bytes, an array can wait for the collector. */
+const WORTH_RELEASING = 2 ** 24;
+
+/**
+ * Frees a large working array now, so that it is gone before the result is allocated. A buffer that is transferred to a
+ * closed port is detached, and then has no owner.
+ */
+export function release({ buffer }: ArrayBufferView): void {
+  if (buffer.byteLength < WORTH_RELEASING) return;
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(null, [buffer]);
+}
+
 /** 0, 1, …, `length` − 1. */
 export function sequence(length: number): Int32Array {
   const result = new Int32Array(length);

@@ -1,4 +1,5 @@
 import type { Run } from '../backend/run.js';
+import { release } from '../core/allocate.js';
 import { fail, show } from '../core/errors.js';
 import { structured } from '../core/options.js';
 import type { Dataset } from '../data/dataset.js';
@@ -14,6 +15,7 @@ export function planChain([first, ...rest]: readonly Sampler[], dataset: Dataset
     const stage = applyPlan(dataset, plan, run);
     const next = step.plan(stage, { ...run, random: run.random.fork('step', at + 1) });
     plan = composePlans(run.backend, dataset.labels.codes.length, plan, stage, next);
+    release(stage.features.matrix.data);
   }
   return plan;
 }

@@ -84,3 +84,13 @@ test.each([
   [() => samplerFromJSON({ method: 'constructor', options: {} }), /no sampler named "constructor"/],
   [() => samplerFromJSON('smote'), /must be \{ method, options \}/],
 ])('refuses bad step or description %#', (call, message) => expect(call).toThrow(message));
+
+test('a chain whose middle stage is large enough to be freed early leaves its input and its result whole', () => {
+  const x = { data: Float64Array.from({ length: 2.4e6 }, (_, at) => at), rows: 1200, columns: 2000 };
+  const y = Array.from({ length: 1200 }, (_, row) => Number(row < 20));
+  const steps = [randomOversample({ target: { ratio: 0.5 } }), randomUndersample(), randomOversample()];
+  const result = chain(...steps).resample({ x, y }, { seed: 1 });
+  expect(result.x.rows).toBe(1180);
+  expect(result.origin.row.every((row, at) => result.x.data[2000 * at + 7] === 2000 * row + 7)).toBe(true);
+  expect(x.data.length).toBe(2.4e6);
+});
