@@ -17,7 +17,7 @@ function calibrateOne(calibrator: BinaryCalibrator, score: number): number {
 }
 
 /** Applies a checked calibrator to checked scores, which have as many columns as it expects. */
-export function applyCalibrator(calibrator: Calibrator, { data, rows, columns }: Matrix): Matrix<Float64Array> {
+function applyCalibrator(calibrator: Calibrator, { data, rows, columns }: Matrix): Matrix<Float64Array> {
   const result = new Float64Array(data.length);
   if (calibrator.method === 'platt' || calibrator.method === 'isotonic') {
     for (let i = 0; i < data.length; i++) result[i] = calibrateOne(calibrator, data[i]);

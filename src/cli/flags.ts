@@ -54,12 +54,7 @@ function parseJson(text: string): unknown {
 }
 
 /** The first reading of a flag's text that its option accepts: as JSON, a number, plain text or a name in kebab case. */
-export function readFlag(
-  name: string,
-  option: Option<unknown>,
-  text: unknown,
-  revive = (value: unknown) => value,
-): unknown {
+function readFlag(name: string, option: Option<unknown>, text: unknown, revive = (value: unknown) => value): unknown {
   if (typeof text !== 'string') return text;
   const number = text.trim() === '' ? undefined : Number(text);
   const readings = [parseJson(text), Number.isFinite(number) ? number : undefined, text, camel(text)];

@@ -18,7 +18,7 @@ export const terminal: Terminal = workerData;
 export const send = (message: Message): void => terminal.port.postMessage(message);
 
 /** A label could hold an escape sequence, which a terminal would obey. */
-export const printable = (text: string) =>
+const printable = (text: string) =>
   text.replace(/[^\P{Cc}\n]/gu, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 export function print(text: string, stream: Stream = 'stdout'): void {

@@ -12,7 +12,7 @@ import {
 } from './labels.js';
 import { checkPerRow, pick, positionsWhere } from './per-row.js';
 
-export function isLabel(value: unknown): value is Label {
+function isLabel(value: unknown): value is Label {
   return typeof value === 'string' || typeof value === 'boolean' || Number.isInteger(value);
 }
 

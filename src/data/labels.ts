@@ -1,5 +1,5 @@
 import { count, fail, show } from '../core/errors.js';
-import { allocateLike, isNumericArray, type NumericArray } from './matrix.js';
+import { isNumericArray, type NumericArray } from './matrix.js';
 
 export type Label = number | string | boolean;
 
@@ -108,18 +108,6 @@ export function labelsFromCodes(classes: readonly Label[], codes: Int32Array): L
   const counts = new Int32Array(classes.length);
   for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
   return { classes, codes, counts };
-}
-
-/** Codes back to labels, in the same kind of array as `model`. */
-export function decodeLabels(classes: readonly Label[], codes: Int32Array, model: LabelArray): LabelArray {
-  if (isNumericArray(model)) {
-    const typed = allocateLike(model, codes.length, 'the labels');
-    for (let row = 0; row < codes.length; row++) typed[row] = classes[codes[row]] as number;
-    return typed;
-  }
-  const plain = new Array<Label>(codes.length);
-  for (let row = 0; row < codes.length; row++) plain[row] = classes[codes[row]];
-  return plain;
 }
 
 /** The row numbers, class after class, and ascending within each. */

@@ -1,3 +1,4 @@
+import { quantileOf } from '../core/search-sorted.js';
 import { sortNumbers } from '../core/sort.js';
 import type { Matrix } from './matrix.js';
 
@@ -12,18 +13,10 @@ export function presentCells({ data, rows, columns }: Matrix, column: number, ch
   return present.subarray(0, count);
 }
 
-/** Interpolates between ranks, as NumPy does. With no values it is 0. */
-export function quantileOf(sorted: Float64Array, share: number): number {
-  if (sorted.length === 0) return 0;
-  const rank = share * (sorted.length - 1);
-  const below = Math.floor(rank);
-  return sorted[below] + (rank - below) * (sorted[Math.ceil(rank)] - sorted[below]);
-}
-
 /** The middle of some values, which it sorts. With no values it is 0. */
 export function medianOf(values: Float64Array): number {
   sortNumbers(values);
-  return quantileOf(values, 0.5);
+  return values.length === 0 ? 0 : quantileOf(values, 0.5);
 }
 
 /** Summed as offsets from the first value, so that the mean of equal values is exactly that value. */
@@ -66,15 +59,4 @@ export function smallest(scores: Float64Array, amount: number): Int32Array {
     if (scores[at] < limit || (scores[at] === limit && atLimit-- > 0)) chosen[to++] = at;
   }
   return chosen;
-}
-
-/** The position of the first entry that is at least `value`, or of the last entry if there is none. */
-export function firstAtLeast(ascending: Int32Array | Float64Array, value: number): number {
-  let low = 0;
-  for (let high = ascending.length - 1; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -29,7 +29,7 @@ export function criticalT(risk: number, freedom: number): number {
   return Math.sqrt(freedom) * Math.tan(angle);
 }
 
-export function orNull(value: number): number | null {
+function orNull(value: number): number | null {
   return Number.isFinite(value) ? value + 0 : null;
 }
 

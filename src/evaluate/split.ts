@@ -12,7 +12,7 @@ import { timeOrderedFold } from '../splits/time.js';
 import { readCall, refuseResampled } from './call.js';
 import { timeOptions, timesOf, withoutTime } from './time.js';
 
-export const splitOptions = {
+const splitOptions = {
   test: real({ about: 'The share of the rows to hold out.', default: 0.25, above: 0, below: 1, python: ['test_size'] }),
   stratify: flag({ about: 'Hold out that share of each class. By default, unless y holds fractions.' }),
   ...timeOptions,

@@ -2,9 +2,10 @@ import type { Backend } from '../backend/backend.js';
 import { search } from '../backend/search.js';
 import { sequence } from '../core/allocate.js';
 import type { Random } from '../core/random.js';
+import { firstAtLeast } from '../core/search-sorted.js';
 import { gatherRows, type Matrix } from '../data/matrix.js';
 import { positionsByCode, positionsWhere } from '../data/per-row.js';
-import { firstAtLeast, modeOf, presentCells } from '../data/summaries.js';
+import { modeOf, presentCells } from '../data/summaries.js';
 import { type Space, squaredDistance, subspace } from './space.js';
 import { neighborsAmong } from './within.js';
 

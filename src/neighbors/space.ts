@@ -1,10 +1,11 @@
 import type { SearchRequest } from '../backend/search.js';
 import { choice } from '../core/options.js';
+import { quantileOf } from '../core/search-sorted.js';
 import { LARGEST_CELL } from '../data/cells.js';
 import { type Column, columnsOfKind } from '../data/columns.js';
 import type { Features } from '../data/features.js';
 import { allocateMatrix, asFloat64, gatherRows, type Matrix } from '../data/matrix.js';
-import { deviationOf, medianOf, presentCells, quantileOf } from '../data/summaries.js';
+import { deviationOf, medianOf, presentCells } from '../data/summaries.js';
 
 export const scaleOption = choice(['none', 'standard', 'robust'], {
   about: 'Measures each numeric column in its standard deviation, or its interquartile range, for the search only.',

@@ -1,10 +1,10 @@
 import type { Backend } from '../backend/backend.js';
 import { sequence } from '../core/allocate.js';
+import { firstAtLeast } from '../core/search-sorted.js';
 import type { Features } from '../data/features.js';
 import { allocateMatrix } from '../data/matrix.js';
 import { allocateOrigin, type Origin } from '../data/origin.js';
 import { pick, positionsWhere } from '../data/per-row.js';
-import { firstAtLeast } from '../data/summaries.js';
 import { fillNewRows } from './new-rows.js';
 import { type Addition, type Plan, pickNewRows } from './plan.js';
 

@@ -1,12 +1,12 @@
 import type { Backend } from '../backend/backend.js';
 import { synthesize } from '../backend/synthesis.js';
+import { firstAtLeast } from '../core/search-sorted.js';
 import { LARGEST_CELL } from '../data/cells.js';
 import { columnsOfKind } from '../data/columns.js';
 import type { Features } from '../data/features.js';
 import { allocateLike, allocateMatrix, type Matrix, rangeOf, typeNameOf } from '../data/matrix.js';
 import { sliceOrigin } from '../data/origin.js';
 import type { Block } from '../data/source.js';
-import { firstAtLeast } from '../data/summaries.js';
 import type { NewRows } from './plan.js';
 
 /** New rows are made this many cells at a time, so that no second copy of the result is ever held. */

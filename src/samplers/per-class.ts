@@ -55,15 +55,6 @@ export function limitNeighbors(
   return most;
 }
 
-/** Something that several classes share, made when the first one needs it. */
-export function once<Value>(make: () => Value): () => Value {
-  let made: Value | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
-
 /** The plan of an over-sampler, given how it makes `amount` new rows for one class. */
 export function growClasses(
   dataset: Dataset,

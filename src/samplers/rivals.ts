@@ -1,9 +1,10 @@
 import type { Backend } from '../backend/backend.js';
+import { once } from '../core/once.js';
 import type { Dataset } from '../data/dataset.js';
 import { pick, positionsWhere } from '../data/per-row.js';
 import type { Space } from '../neighbors/space.js';
 import { neighborsAmong, neighborsWithin } from '../neighbors/within.js';
-import { once, rowsOutside } from './per-class.js';
+import { rowsOutside } from './per-class.js';
 
 /** With more classes than this, one search for this many neighbors of every row beats a search for each class. */
 const FEW_CLASSES = 8;

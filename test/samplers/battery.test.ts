@@ -7,7 +7,8 @@ import { chain, samplerFromJSON } from '../../src/index.js';
 import { samplers } from '../../src/registry/samplers.js';
 import { applySampler } from '../../src/samplers/sampler.js';
 import { everywhere } from '../support/backends.js';
-import { blobs, range, sizes } from '../support/resampled.js';
+import { overlapping } from '../support/labeled.js';
+import { range, sizes } from '../support/resampled.js';
 import { drawsFrom } from '../support/shapes.js';
 
 const { smote, randomOversample, randomUndersample, clusterCentroids, editedNeighbors } = samplers;
@@ -42,7 +43,7 @@ const extrapolates = ({ method, options }) =>
 
 /** Records with every kind of column. `coarse` numbers repeat, so that distances tie. */
 function tableOf({ classSizes, seed, gaps, coarse }) {
-  const { x, y } = blobs(classSizes, 3, seed);
+  const { x, y } = overlapping(classSizes, 3, seed);
   const { uniform } = drawsFrom(seed + 1);
   const sometimes = (cell) => (uniform() < gaps ? null : cell);
   const records = x.map(([a, b, c], row) => ({
@@ -130,7 +131,7 @@ function expectRules(sampler, data, seed) {
 
 describe.each(variants.map((sampler) => [title(sampler), sampler]))('%s', (_, sampler) => {
   const using = (options) => samplers[sampler.method]({ ...sampler.options, ...options });
-  const plain = blobs([60, 25, 12], 3);
+  const plain = overlapping([60, 25, 12], 3);
 
   test('gives plausible rows, in order, that say where they came from', () => {
     const property = fc.property(tables, (shape) => expectRules(sampler, tableOf(shape), shape.seed));
@@ -215,10 +216,10 @@ describe.each(variants.map((sampler) => [title(sampler), sampler]))('%s', (_, sa
         using(options)
           .resample(data, { seed: 3 })
           .report.classes.map(({ before, after }) => after < before);
-      const crowded = blobs([150, 100, 80], 1);
+      const crowded = overlapping([150, 100, 80], 1);
       expect(shrunk({}, crowded)).toEqual([true, true, false]);
       expect(shrunk({ classes: [1] }, crowded)).toEqual([false, true, false]);
-      expect(shrunk({}, blobs([100, 100], 1))).toEqual([true, true]);
+      expect(shrunk({}, overlapping([100, 100], 1))).toEqual([true, true]);
     });
   }
 

@@ -12,9 +12,10 @@ import {
   smoteTomek,
   tomekLinks,
 } from '../../src/index.js';
-import { blobs, newRows, sizes } from '../support/resampled.js';
+import { overlapping } from '../support/labeled.js';
+import { newRows, sizes } from '../support/resampled.js';
 
-const data = blobs([80, 30, 15]);
+const data = overlapping([80, 30, 15]);
 const run = { seed: 4 };
 
 test.each([
@@ -43,7 +44,7 @@ test('random over- and under-sampling meet in the middle', () => {
 });
 
 test('smoteEnn cleans a class that is still the smallest', () => {
-  const [, rare] = smoteEnn({ target: { ratio: 0.5 } }).resample(blobs([100, 20]), run).report.classes;
+  const [, rare] = smoteEnn({ target: { ratio: 0.5 } }).resample(overlapping([100, 20]), run).report.classes;
   expect(rare.after).toBeLessThan(50);
 });
 

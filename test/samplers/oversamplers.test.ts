@@ -8,7 +8,8 @@ import {
   randomOversample,
   smote,
 } from '../../src/index.js';
-import { blobs, distance, newRows, range } from '../support/resampled.js';
+import { overlapping } from '../support/labeled.js';
+import { distance, newRows, range } from '../support/resampled.js';
 
 /** The new rows when class 1, `rare`, grows by `amount` beside class 0, `common`. */
 function grow(create, options, common, rare, amount, roles = {}) {
@@ -27,7 +28,7 @@ const close = (rows) => rows.map((row) => row.map((cell) => expect.closeTo(cell,
 
 describe('smote', () => {
   test('uses seeds evenly, draws the remainder, and steps uniformly', () => {
-    const data = blobs([23, 10]);
+    const data = overlapping([23, 10]);
     const uses = (seed) => newRows(smote().resample(data, { seed }), 33).map((made) => made.seed);
     const counts = range(40).map((seed) =>
       range(33)
@@ -41,7 +42,7 @@ describe('smote', () => {
   });
 
   test('gives classes independent streams', () => {
-    const made = newRows(smote().resample(blobs([30, 10, 10]), { seed: 1 }), 50);
+    const made = newRows(smote().resample(overlapping([30, 10, 10]), { seed: 1 }), 50);
     expect(new Set(made.map(({ step }) => step)).size).toBe(40);
   });
 
@@ -65,7 +66,7 @@ describe('smote', () => {
     const common = line('b', 'b', 'b', 'd', 'd', 'd');
     const made = grow(smote, { k: 1 }, common, line('a', 'b', 'c', 'd'), 4);
     expect(made.map(({ from, to }) => from[0] + to[0])).toEqual(['ac', 'bd', 'ca', 'db']);
-    expect(() => smote({ categoryDistance: 'valueDifference' }).resample(blobs([9, 3]))).toThrow('every column');
+    expect(() => smote({ categoryDistance: 'valueDifference' }).resample(overlapping([9, 3]))).toThrow('every column');
     const counted = grow(smote, { k: 1, categoryDistance: 'mismatch' }, common, line('a', 'b', 'c', 'd'), 4);
     expect(counted.map(({ from, to }) => from[0] + to[0])).toEqual(['ab', 'ba', 'ca', 'da']);
   });
@@ -95,10 +96,10 @@ test('randomOversample keeps the shares of clusters', () => {
 
 test('borderlineSmote of kind 2 steps uniformly up to halfway toward another class', () => {
   const made = newRows(
-    borderlineSmote({ kind: 2, target: { counts: { 1: 6000 } } }).resample(blobs([100, 30]), { seed: 1 }),
+    borderlineSmote({ kind: 2, target: { counts: { 1: 6000 } } }).resample(overlapping([100, 30]), { seed: 1 }),
     130,
   );
-  const { y } = blobs([100, 30]);
+  const { y } = overlapping([100, 30]);
   const outward = made.filter(({ neighbor }) => y[neighbor] === 0);
   expect(share(outward, ({ step }) => step < 0.5)).toBe(1);
   expect(share(outward, ({ step }) => step < 0.25)).toBeCloseTo(0.5, 1);

@@ -11,7 +11,8 @@ import {
   tomekLinks,
 } from '../../src/index.js';
 import { startStore } from '../../src/samplers/clean/store.js';
-import { blobs, distance, range, removedRows } from '../support/resampled.js';
+import { overlapping } from '../support/labeled.js';
+import { distance, range, removedRows } from '../support/resampled.js';
 
 const coarse = ({ x, y }, fineness) => ({ x: x.map((row) => row.map((cell) => Math.round(fineness * cell))), y });
 const squared = (a, b) => a.reduce((sum, cell, column) => sum + (cell - b[column]) ** 2, 0);
@@ -79,7 +80,7 @@ test('clusterCentroids gives each cluster its mean and mode, or its nearest memb
 });
 
 test('nearMiss of version 2 finds the farthest rows among categories too', () => {
-  const { x, y } = blobs([80, 20], 2);
+  const { x, y } = overlapping([80, 20], 2);
   const rows = x.map(([a, b], row) => [a, `${row % 3}x`, b > 0]);
   const mean = x.reduce((sum, [a]) => sum + a, 0) / 100;
   const mismatch = x.reduce((sum, [a]) => sum + (a - mean) ** 2, 0) / 100;
@@ -101,7 +102,7 @@ test('nearMiss of version 2 finds the farthest rows among categories too', () =>
 test.each([1, 3, 8, 1e6])(
   'tomekLinks follows the definition on a grid of fineness %i, where distances tie',
   (fineness) => {
-    const { x, y } = coarse(blobs([150, 60, 30]), fineness);
+    const { x, y } = coarse(overlapping([150, 60, 30]), fineness);
     const nearest = x.map((row, a) => Math.min(...x.map((other, b) => (a === b ? Infinity : squared(row, other)))));
     const isLink = (a, b) => y[a] !== y[b] && squared(x[a], x[b]) === nearest[a] && nearest[a] === nearest[b];
     const linked = range(240).filter((a) => range(240).some((b) => isLink(a, b)));
@@ -134,9 +135,9 @@ test('editedNeighbors by majority keeps a row whose vote is tied, whatever its l
 });
 
 test.each([
-  ['two classes', blobs([500, 60], 3), {}],
-  ['three classes, all cleaned', blobs([200, 150, 100], 2), { classes: 'all' }],
-  ['contradictory duplicates', coarse(blobs([300, 100], 2), 2), {}],
+  ['two classes', overlapping([500, 60], 3), {}],
+  ['three classes, all cleaned', overlapping([200, 150, 100], 2), { classes: 'all' }],
+  ['contradictory duplicates', coarse(overlapping([300, 100], 2), 2), {}],
 ])('condensedNeighbors keeps a set that classifies every row rightly: %s', (_, { x, y }, options) => {
   const result = condensedNeighbors(options).resample({ x, y }, { seed: 1 });
   const removed = removedRows(result, y.length);
@@ -154,7 +155,7 @@ test.each([
   [5, [200, 150, 1]],
   [5, [300, 1]],
 ])('condensedNeighbors with k = %i keeps what showing the rows one at a time keeps: %j', (k, classSizes) => {
-  const { x, y } = blobs(classSizes, 2);
+  const { x, y } = overlapping(classSizes, 2);
   const run = startRun({ seed: 1 });
   const { labels } = readDataset({ x, y });
   const cleaned = classSizes.map((_, code) => code < classSizes.length - 1);

@@ -1,5 +1,4 @@
 /** Small tools for reading a sampler's result. */
-import { drawsFrom } from './shapes.js';
 
 export const range = (length: number) => Array.from({ length }, (_, at) => at);
 
@@ -24,14 +23,4 @@ export function newRows({ x, y, origin }, inputRows: number) {
 export function removedRows({ origin }, inputRows: number) {
   const kept = new Set(origin.row);
   return range(inputRows).filter((row) => !kept.has(row));
-}
-
-/** Overlapping Gaussian classes of the given sizes, in mixed order. */
-export function blobs(classSizes: number[], columns = 2, seed = 1) {
-  const { uniform, normal } = drawsFrom(seed);
-  const y = classSizes
-    .flatMap((size, label) => range(size).map(() => ({ label, place: uniform() })))
-    .sort((a, b) => a.place - b.place)
-    .map(({ label }) => label);
-  return { x: y.map((label) => range(columns).map(() => normal() + label)), y };
 }

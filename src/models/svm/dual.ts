@@ -52,7 +52,7 @@ function partOf({ points, lower, upper, coefficients, slopes }: Dual, rows: Int3
 }
 
 /** Each query's kernel sum over those of `points` whose coefficient is not 0. */
-export function sumsOver(backend: Backend, points: Points, coefficients: Float64Array, queries: Points): Float64Array {
+function sumsOver(backend: Backend, points: Points, coefficients: Float64Array, queries: Points): Float64Array {
   const used = positionsWhere(points.rows, (row) => coefficients[row] !== 0);
   return rbfSums(backend, pickPoints(points, used), new Float32Array(pick(coefficients, used)), queries);
 }

@@ -1,6 +1,7 @@
+import { once } from '../../core/once.js';
 import { pick } from '../../data/per-row.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
-import { growClasses, once } from '../per-class.js';
+import { growClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 import { fallBackOnSmote, kOption, smoteClass } from './blends.js';

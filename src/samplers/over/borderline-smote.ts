@@ -1,8 +1,9 @@
+import { once } from '../../core/once.js';
 import { choice, integer } from '../../core/options.js';
 import { pick } from '../../data/per-row.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsWithin } from '../../neighbors/within.js';
-import { growClasses, limitNeighbors, once } from '../per-class.js';
+import { growClasses, limitNeighbors } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 import { chooseSeeds, drawBlends, fallBackOnSmote, kOption, smoteClass } from './blends.js';

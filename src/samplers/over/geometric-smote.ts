@@ -1,3 +1,4 @@
+import { once } from '../../core/once.js';
 import { choice, real, type Settings } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
 import { columnsOfKind } from '../../data/columns.js';
@@ -5,7 +6,7 @@ import type { Features } from '../../data/features.js';
 import { gatherRows } from '../../data/matrix.js';
 import { allocateOrigin, type Origin } from '../../data/origin.js';
 import { type Space, scaleOption, spaceOf, squaredDistance, subspace } from '../../neighbors/space.js';
-import { growClasses, once } from '../per-class.js';
+import { growClasses } from '../per-class.js';
 import type { NewRows } from '../plan.js';
 import { rivalFinder } from '../rivals.js';
 import { defineSampler } from '../sampler.js';

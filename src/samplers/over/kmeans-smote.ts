@@ -1,9 +1,10 @@
+import { once } from '../../core/once.js';
 import { integer, real } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
 import { pick, positionsByCode } from '../../data/per-row.js';
 import { kmeans } from '../../neighbors/kmeans.js';
 import { type Space, scaleOption, spaceOf, squaredDistance } from '../../neighbors/space.js';
-import { growClasses, limitNeighbors, once } from '../per-class.js';
+import { growClasses, limitNeighbors } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { splitJob } from '../strata.js';
 import { targetOption } from '../target.js';

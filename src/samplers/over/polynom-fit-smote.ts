@@ -1,9 +1,10 @@
 import { choice, integer } from '../../core/options.js';
+import { firstAtLeast } from '../../core/search-sorted.js';
 import { columnsOfKind } from '../../data/columns.js';
 import type { Features } from '../../data/features.js';
 import { gatherRows } from '../../data/matrix.js';
 import { allocateOrigin, type Origin } from '../../data/origin.js';
-import { firstAtLeast, meanOf, presentCells } from '../../data/summaries.js';
+import { meanOf, presentCells } from '../../data/summaries.js';
 import { type ClassJob, growClasses } from '../per-class.js';
 import type { NewRows } from '../plan.js';
 import { defineSampler } from '../sampler.js';

@@ -1,10 +1,11 @@
 import type { Backend } from '../../backend/backend.js';
 import { sequence } from '../../core/allocate.js';
+import { once } from '../../core/once.js';
 import { integer, real } from '../../core/options.js';
 import { pick } from '../../data/per-row.js';
 import { type Space, scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsAmong } from '../../neighbors/within.js';
-import { growClasses, once, rowsOutside } from '../per-class.js';
+import { growClasses, rowsOutside } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { splitJob } from '../strata.js';
 import { targetOption } from '../target.js';

@@ -1,9 +1,10 @@
 import { fail } from '../../core/errors.js';
+import { once } from '../../core/once.js';
 import { choice, type Settings } from '../../core/options.js';
 import { allCategorical, type Column } from '../../data/columns.js';
 import { scaleOption } from '../../neighbors/space.js';
 import { valueDifferences } from '../../neighbors/value-difference.js';
-import { growClasses, once } from '../per-class.js';
+import { growClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 import { kOption, smoteClass } from './blends.js';

@@ -1,3 +1,4 @@
+import { once } from '../../core/once.js';
 import { integer, real } from '../../core/options.js';
 import { LARGEST_CELL } from '../../data/cells.js';
 import type { Matrix } from '../../data/matrix.js';
@@ -6,7 +7,7 @@ import { penaltyOption } from '../../models/penalty.js';
 import { rbfRows, separate } from '../../models/svm/rbf.js';
 import { gammaOption } from '../../models/svm/svm.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
-import { growClasses, once } from '../per-class.js';
+import { growClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 import { fallBackOnSmote, kOption, smoteClass } from './blends.js';

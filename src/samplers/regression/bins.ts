@@ -2,12 +2,12 @@
 import type { Run } from '../../backend/run.js';
 import { fail, show } from '../../core/errors.js';
 import { flag, real, type Settings } from '../../core/options.js';
+import { quantileOf } from '../../core/search-sorted.js';
 import { LARGEST_CELL } from '../../data/cells.js';
 import type { Dataset, Observations } from '../../data/dataset.js';
 import { labelsFromCodes } from '../../data/labels.js';
 import { allocateLike, holdsIntegers, isNumericArray, rangeOf } from '../../data/matrix.js';
 import type { Origin } from '../../data/origin.js';
-import { quantileOf } from '../../data/summaries.js';
 import { scaleOption } from '../../neighbors/space.js';
 import { roundToEven } from '../new-rows.js';
 import { kOption } from '../over/blends.js';

@@ -1,9 +1,10 @@
 import { sequence } from '../../core/allocate.js';
 import { real } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
+import { firstAtLeast } from '../../core/search-sorted.js';
 import { allocateOrigin } from '../../data/origin.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
-import { deviationOf, firstAtLeast, medianOf } from '../../data/summaries.js';
+import { deviationOf, medianOf } from '../../data/summaries.js';
 import { type Space, spaceOf, squaredDistance } from '../../neighbors/space.js';
 import { smoteClass } from '../over/blends.js';
 import { deviationsAmong, jitterRows } from '../over/copies.js';

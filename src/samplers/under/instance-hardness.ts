@@ -1,9 +1,10 @@
+import { once } from '../../core/once.js';
 import { pick } from '../../data/per-row.js';
 import { smallest } from '../../data/summaries.js';
 import { learnerOption } from '../../models/learner.js';
 import { foldsOption, outOfFoldScores } from '../../models/out-of-fold.js';
 import { randomForest } from '../../models/trees/forest.js';
-import { once, shrinkClasses } from '../per-class.js';
+import { shrinkClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { targetOption } from '../target.js';
 

@@ -1,4 +1,5 @@
 import { count } from '../../core/errors.js';
+import { once } from '../../core/once.js';
 import { choice, integer } from '../../core/options.js';
 import type { Labels } from '../../data/labels.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
@@ -6,7 +7,7 @@ import { smallest } from '../../data/summaries.js';
 import { farthestDistances } from '../../neighbors/farthest.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsAmong } from '../../neighbors/within.js';
-import { limitNeighbors, once, shrinkClasses } from '../per-class.js';
+import { limitNeighbors, shrinkClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { smallestSize, targetOption } from '../target.js';
 

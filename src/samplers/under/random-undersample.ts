@@ -1,4 +1,5 @@
 import { flag } from '../../core/options.js';
+import { drawWithReplacement } from '../../models/bagging.js';
 import { type ClassJob, shrinkClasses } from '../per-class.js';
 import { defineSampler } from '../sampler.js';
 import { checkStrata, strataOptions, stratifiedJobs } from '../strata.js';
@@ -7,10 +8,6 @@ import { targetOption } from '../target.js';
 /** A uniform sample of `amount` of the rows, without replacement. */
 export function drawRows({ rows, amount, random }: Pick<ClassJob, 'rows' | 'amount' | 'random'>): Int32Array {
   return random.shuffle(rows.slice(), amount).subarray(0, amount);
-}
-
-function drawWithReplacement({ rows, amount, random }: ClassJob): Int32Array {
-  return new Int32Array(amount).map(() => rows[random.below(rows.length)]);
 }
 
 /**
@@ -32,8 +29,9 @@ export const randomUndersample = /* @__PURE__ */ defineSampler({
       const kept = new Int32Array(job.amount);
       let at = 0;
       for (const stratum of stratifiedJobs(dataset.features, job, settings, run)) {
-        kept.set((settings.replacement ? drawWithReplacement : drawRows)(stratum), at);
-        at += stratum.amount;
+        const { rows, amount, random } = stratum;
+        kept.set(settings.replacement ? drawWithReplacement(rows, amount, random) : drawRows(stratum), at);
+        at += amount;
       }
       return kept;
     }),
