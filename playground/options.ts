@@ -12,6 +12,9 @@ const TITLES: Readonly<Record<string, string>> = {
   categoryDistance: 'Categories',
 };
 
+/** In a menu whose option has no default, this leaves the choice to the sampler. */
+const AUTOMATIC = 'automatic';
+
 function titleOf(name: string): string {
   return (
     TITLES[name] ?? name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
@@ -36,8 +39,12 @@ function slider(name: string, about: string, [min, max, step, value]: number[], 
 }
 
 function menu(name: string, { about, choices = [], default: usual }: Declared, set: (value: unknown) => void) {
-  const select = fillSelect(element('select', { name }), choices, `${usual}`);
-  select.oninput = () => set(typeof usual === 'number' ? Number(select.value) : select.value);
+  const entries = usual === undefined ? [AUTOMATIC, ...choices] : choices;
+  const select = fillSelect(element('select', { name }), entries, `${usual ?? AUTOMATIC}`);
+  select.oninput = () => {
+    if (select.value === AUTOMATIC) set(undefined);
+    else set(typeof usual === 'number' ? Number(select.value) : select.value);
+  };
   return element('label', { className: 'field', title: about }, titleOf(name), select);
 }
 
@@ -66,7 +73,8 @@ export function showOptions(panel: HTMLElement, method: string, changed: () => v
   const declared = Object.entries<Declared>(samplers[method as keyof typeof samplers].definition.options);
   const place = ([name, { kind }]: [string, Declared]) => (name === 'target' ? 0 : kind === 'choice' ? 2 : 1);
   const setter = (target: object, name: string) => (value: unknown) => {
-    Object.assign(target, { [name]: value });
+    if (value === undefined) Reflect.deleteProperty(target, name);
+    else Object.assign(target, { [name]: value });
     changed();
   };
   panel.replaceChildren(
