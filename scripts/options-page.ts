@@ -25,6 +25,6 @@ export function optionsPage(): string {
     sectionOf(method, definition.options),
   );
   const introduction =
-    "[Choosing a sampler](samplers.md) says what each one does. `npm test -- test/registry --update` writes this page from\nthe options' declarations.";
+    "[Samplers](samplers.md) says what each one does. `npm test -- test/registry --update` writes this page from\nthe options' declarations.";
   return [`# Sampler options\n\n${introduction}\n`, ...sections.sort()].join('\n');
 }

@@ -6,6 +6,15 @@ import { describe, expect, test } from 'vitest';
 
 const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
 
+/** As GitHub makes them from headings. */
+const anchorsOf = (file) =>
+  [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 describe.each(pages.filter((page) => page.endsWith('.md')))('%s', (page) => {
   const text = readFileSync(page, 'utf8');
   const examples = [...text.matchAll(/^```js\n([\s\S]*?)^```/gm)].map(([, code]) => code);
@@ -21,8 +30,18 @@ describe.each(pages.filter((page) => page.endsWith('.md')))('%s', (page) => {
     }
   });
 
-  test('links to files that exist', () => {
-    const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) => target);
-    expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  test('links to files and headings that exist', () => {
+    const links = [...text.matchAll(/(?:\]\(|(?:href|src)=")(?!https?:)([^)"\s]+)/g)].map(([, link]) => link);
+    const isBroken = (link) => {
+      const [path, anchor] = link.split('#');
+      const file = path === '' ? page : join(dirname(page), path);
+      return !existsSync(file) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
+    };
+    expect(links.filter(isBroken)).toEqual([]);
   });
+});
+
+test('the README links to every page', () => {
+  const readme = readFileSync('README.md', 'utf8');
+  expect(pages.filter((page) => /^docs.*md$/.test(page) && !readme.includes(`](${page})`))).toEqual([]);
 });
