@@ -37,8 +37,8 @@ function outputsOf({ x, y: codes, form }: Sample & { form: FormName }) {
 type Outputs = ReturnType<typeof outputsOf>;
 
 const shapes = {
-  labels: { usual: 20_000, kinds: ['narrow', '1000-classes'] },
-  scores: { usual: 20_000, kinds: ['narrow', 'heavy-tailed', 'duplicates'] },
+  labels: { usual: 10_000, kinds: ['narrow', '1000-classes'] },
+  scores: { usual: 10_000, kinds: ['narrow', 'heavy-tailed', 'duplicates'] },
   table: { usual: 500, kinds: ['narrow', '1000-classes'] },
 } as const;
 
