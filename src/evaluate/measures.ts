@@ -37,6 +37,8 @@ interface Measure {
   /** Its name in a sentence. */
   readonly title: string;
   readonly range: readonly [number, number];
+  /** It is a mean over the rows, so a fold of one class counts too. Leaving those out would overstate the rare rows. */
+  readonly byRow?: true;
   of(rows: Judged): number;
 }
 
@@ -72,8 +74,13 @@ export const decisionMeasures = {
 
 export const classMeasures = {
   ...decisionMeasures,
-  brier: { title: 'Brier score', range: [0, 2], of: (rows) => brier(rows.y, rows.scores, rows.options) },
-  logLoss: { title: 'log loss', range: [0, Infinity], of: (rows) => logLoss(rows.y, rows.scores, rows.options) },
+  brier: { title: 'Brier score', range: [0, 2], byRow: true, of: (rows) => brier(rows.y, rows.scores, rows.options) },
+  logLoss: {
+    title: 'log loss',
+    range: [0, Infinity],
+    byRow: true,
+    of: (rows) => logLoss(rows.y, rows.scores, rows.options),
+  },
 } satisfies Record<string, Measure>;
 
 function meanOver({ y, scores, options }: Judged, term: (truth: number, predicted: number) => number): number {
@@ -110,7 +117,7 @@ export function testRatioOf(results: readonly FoldResult[]): number {
   return sumOf(results.map(({ test }) => test.length)) / sumOf(results.map(({ trainingRows }) => trainingRows));
 }
 
-/** Each measure, fold by fold. A fold that tests only one class, or no weight, can show nothing and is left out. */
+/** Each measure, fold by fold. A fold is left out if it tests no weight or, for most measures, only one class. */
 export function estimateAll<Measures extends Record<string, Measure>>(
   measures: Measures,
   { dataset, positive }: Folds,
@@ -120,12 +127,12 @@ export function estimateAll<Measures extends Record<string, Measure>>(
     const rows = judged(dataset, positive, result);
     const counts = (row: number) => rows.options.weights?.[row] !== 0;
     const first = rows.y.findIndex((_, row) => counts(row));
-    const varies = () => rows.y.some((label, row) => label !== rows.y[first] && counts(row));
-    return first >= 0 && (rows.predicted.length === 0 || varies()) ? rows : undefined;
+    const varies = rows.predicted.length === 0 || rows.y.some((label, row) => label !== rows.y[first] && counts(row));
+    return { rows, weighs: first >= 0, varies };
   });
   const testRatio = testRatioOf(results);
-  const entries = Object.entries(measures).map(([name, { range, of }]) => {
-    const values = folds.map((rows) => (rows === undefined ? Number.NaN : of(rows)));
+  const entries = Object.entries(measures).map(([name, { range, byRow, of }]) => {
+    const values = folds.map(({ rows, weighs, varies }) => (weighs && (varies || byRow) ? of(rows) : Number.NaN));
     return [name, estimate(values, { testRatio, range })];
   });
   return Object.fromEntries(entries);

@@ -180,3 +180,12 @@ test.each([
 ])('a wrong call is refused (%#)', (call, message) => {
   expect(call).toThrow(message);
 });
+
+test('folds without a rare row count toward the Brier score', () => {
+  const y = Array.from({ length: 100 }, (_, row) => Number(row < 2));
+  const x = y.map((_, row) => [Math.sin(row)]);
+  const { scores, heldOut } = crossValidate(logisticRegression(), { x, y }, { seed: 1 });
+  const errors = heldOut.probabilities.map(([, probability], row) => (probability - y[row]) ** 2);
+  expect(scores.brier.mean).toBeCloseTo(errors.reduce((a, b) => a + b) / 100, 12);
+  expect(scores.rocAuc.folds.filter((value) => value === null)).toHaveLength(3);
+});
