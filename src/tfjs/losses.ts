@@ -8,6 +8,7 @@ import { priorOffsets, tauOption } from '../losses/adjust-logits.js';
 import { checkAlpha, focusOptions } from '../losses/focal.js';
 import { alignCosts, type Costs, type CostVectors, readCosts } from '../weights/costs.js';
 import { alignPerClass, isPerClass, type PerClass, readPerClass } from '../weights/per-class.js';
+import { refuseSigmoid, refuseSoftmax } from './logits.js';
 import { checkTf, type Tf } from './tf.js';
 
 /** What `model.compile` takes as `loss`. It gives a loss for each row of the batch, so `classWeight` still applies. */
@@ -43,14 +44,6 @@ function columnClasses({ classes, counts, classWeights }: LossSettings, outputs:
   return listed;
 }
 
-/** Rows of logits all but never sum to 1, and a softmax layer's always do. */
-function refuseProbabilities(tf: Tf, logits: Tensor): void {
-  const distance = tf.maximum(tf.max(tf.abs(tf.sub(tf.sum(logits, -1), 1))), tf.neg(tf.min(logits)));
-  if (distance.dataSync()[0] < 1e-5) {
-    fail('INVALID_DATA', 'the model gives probabilities, but this loss needs logits. Remove its last softmax.');
-  }
-}
-
 function lossFunction(
   name: string,
   tf: Tf,
@@ -63,7 +56,7 @@ function lossFunction(
 
   /** The number of outputs is known only from the first batch. */
   const prepare = (logits: Tensor, outputs: number) => {
-    if (outputs > 1) refuseProbabilities(tf, logits);
+    if (outputs > 1) refuseSoftmax(tf, logits);
     const classes = columnClasses(settings, outputs);
     const code = outputs === 1 ? positiveCode(classes, settings.positive) : -1;
     /** 1 in the column that a lone output belongs to. */
@@ -84,6 +77,7 @@ function lossFunction(
       fail('INVALID_DATA', `${shapes}. Both need a row for each example and a column for each output.`);
     }
     const outputs = output.shape[output.rank - 1];
+    refuseSigmoid(tf, output);
     if (prepared?.outputs !== outputs) prepared = prepare(output, outputs);
     const { positive, terms, weights, offsets } = prepared;
     const cast = tf.cast(given, 'float32');

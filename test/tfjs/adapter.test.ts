@@ -155,6 +155,28 @@ describe('losses', () => {
     expect(fraud / ok).toBeCloseTo(3, 5);
   });
 
+  test.each([1, 2])(
+    'a model that ends in a sigmoid of %i outputs is refused, before a weight changes',
+    async (units) => {
+      const layers = [
+        tf.layers.dense({ inputShape: [1], units, activation: 'sigmoid' }),
+        tf.layers.reshape({ targetShape: [units] }),
+      ];
+      const model = tf.sequential({ layers });
+      model.compile({ optimizer: 'sgd', loss: weightedCrossEntropy(tf) });
+      const weights = () => model.getWeights().map((each) => each.arraySync());
+      const before = weights();
+      await expect(model.fit(tf.ones([4, 1]), tf.ones([4, units]))).rejects.toThrow('Remove its last sigmoid');
+      expect(weights()).toEqual(before);
+    },
+  );
+
+  test('logits that happen to lie between 0 and 1, after a hidden sigmoid, are taken', () => {
+    const loss = weightedCrossEntropy(tf);
+    const { value } = tf.valueAndGrad((z) => loss(tf.ones([1, 1]), tf.sigmoid(z).mul(0.5)).mean())(tf.zeros([1, 1]));
+    expect(value.dataSync()[0]).toBeCloseTo(Math.log(1 + Math.exp(-0.25)), 5);
+  });
+
   test('a model that ends in a softmax is refused', async () => {
     await expect(modelOf(2, focalLoss(tf), 'softmax').fit(tf.tensor(train.x), oneHot())).rejects.toThrow(
       'needs logits',
