@@ -15,6 +15,12 @@ def batch_of(data):
     return data.x.astype(np.uint8).reshape(-1, side, side, 3)
 
 
+def surveyed(data):
+    """As many images as the sample has rows, in the shape that bench/survey/images.ts gives its kind."""
+    shape = {2: (28, 28, 1), 17: (37, 45, 3)}[data.x.shape[1]]
+    return np.random.default_rng(1).integers(40, 216, (len(data.x), *shape), np.uint8)
+
+
 def each(images, change):
     shape = change(images[0]).shape
 
@@ -27,9 +33,9 @@ def each(images, change):
     return call
 
 
-def albumentations(data, operation):
+def albumentations(data, operation, survey=False):
     """Where several transforms do a job, this is the fastest. None is wrapped in Compose, which would only add time."""
-    images = batch_of(data)
+    images = surveyed(data) if survey else batch_of(data)
     side = images.shape[1]
     transform = {
         "horizontalFlip": lambda: A.HorizontalFlip(),
@@ -49,6 +55,11 @@ def albumentations(data, operation):
         "blur": lambda: A.GaussianBlur((7, 7), (1, 1)),
         "gaussianNoise": lambda: A.GaussNoise(),
         "cutout": lambda: A.CoarseDropout(1, side // 2, side // 2),
+        "resize": lambda: A.Resize(side // 2, side // 2),
+        "sharpness": lambda: A.Sharpen(),
+        "invert": lambda: A.InvertImg(),
+        "solarize": lambda: A.Solarize(),
+        "posterize": lambda: A.Posterize(),
         "stylize": lambda: A.FDA(list(images), (0.05, 0.05), read_fn=lambda image: image),
     }[operation]()
     return each(images, lambda image: transform(image=image, force_apply=True)["image"])

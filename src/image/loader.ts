@@ -61,7 +61,12 @@ function strengthsOf(counts: readonly number[], weakest: number): number[] {
 /** Soft labels name no one class, so there is nothing to balance by. */
 function refuseSoftLabels(labels: unknown, images: number, classes: ImageBatch['classes']): void {
   if (!isLabelArray(labels)) return;
-  const isFlatSoft = labels.length > images && labels.length === images * classCount({ classes });
+  const width = labels.length / images;
+  const isFlatSoft =
+    width > 1 &&
+    (classes === undefined
+      ? labels instanceof Float32Array && Number.isInteger(width)
+      : width === classCount({ classes }));
   if (!isFlatSoft && !isLabelArray(labels[0])) return;
   const remedy = 'Give each image the class with its largest share, and mix labels with an augment such as mixup()';
   fail('INVALID_LABELS', `labels are soft or one-hot, but balancing needs one class for each image. ${remedy}.`);

@@ -65,3 +65,18 @@ test('imageDataset gives TensorFlow.js floats from 0 to 1, and a new epoch on ea
     expect([xs.dataSync(), ys.dataSync()]).toEqual([asFloats(batch).data, batch.labels]);
   }
 });
+
+test('soft labels are refused by name, flat or as rows', () => {
+  const images = { data: new Uint8Array(2), shape: [2, 1, 1, 1] };
+  const rows = [
+    [0.3, 0.7],
+    [1, 0],
+  ];
+  for (const given of [
+    { labels: rows },
+    { labels: rows.flat(), classes: 2 },
+    { labels: Float32Array.from(rows.flat()) },
+  ]) {
+    expect(() => imageLoader({ ...images, ...given })).toThrow('labels are soft or one-hot');
+  }
+});
