@@ -30,7 +30,7 @@ function loss(name: string, make: (classes: number) => adapter.LossFunction): Su
     const logits = tf.randomNormal([y.length, classes], 0, 1, 'float32', 1);
     const made = make(classes);
     const gradient = tf.grad((scores) => tf.mean(made(targets, scores)));
-    return () => tf.tidy(() => gradient(logits).dataSync());
+    return () => gradient(logits).dispose();
   });
 }
 

@@ -136,9 +136,11 @@ export class GanNetworks {
 
   /** Coded rows of one class, with a score for each level. */
   generate(code: number, rows: number): Float64Array {
-    return new Float64Array(
-      this.tf.tidy(() => this.propose(new Array<number>(rows).fill(code)).dataSync() as Float32Array),
-    );
+    // `tidy` would search a returned array for tensors, cell by cell.
+    const generated = this.tf.tidy(() => this.propose(new Array<number>(rows).fill(code)));
+    const cells = new Float64Array(generated.dataSync());
+    generated.dispose();
+    return cells;
   }
 
   dispose(): void {
