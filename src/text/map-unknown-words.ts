@@ -32,12 +32,19 @@ export const mapUnknownWords = /* @__PURE__ */ defineTextOperation<typeof option
     const targets = embeddings.only(listed.filter(isPlainWord));
     if (targets.words.length === 0) fail('INVALID_OPTION', 'no word of the vocabulary has a vector in the embeddings.');
     return (distinct, { backend }) => {
-      const unknown = distinct.filter((word) => !known.has(word.toLowerCase()));
+      const unknown = distinct().filter((word) => !known.has(word.toLowerCase()));
       const mapped = new Map<string, string>();
       for (const [at, [nearest]] of embeddings.nearest(backend, unknown, 1, targets).entries()) {
         if (nearest?.similarity >= minSimilarity) mapped.set(unknown[at], inCaseOf(unknown[at], nearest.word));
       }
-      return (words) => new Map(words.map(({ text }, index) => [index, mapped.get(text) ?? text]));
+      return (words) => {
+        const changes = new Map<number, string>();
+        for (let index = 0; index < words.length; index++) {
+          const change = mapped.get(words[index].text);
+          if (change !== undefined) changes.set(index, change);
+        }
+        return changes;
+      };
     };
   },
 );

@@ -79,13 +79,13 @@ export interface TextFactory<Options> {
 }
 
 /**
- * Makes an operation's public function, with the options in `Needed` required. What `prepare` returns sees the distinct
+ * Makes an operation's public function, with the options in `Needed` required. What `prepare` returns can list the distinct
  * words of all the texts first, so that one search can serve them all.
  */
 export function defineTextOperation<Declared extends Declarations, Needed extends keyof Declared = never>(
   method: string,
   own: Declared,
-  prepare: (settings: Settings<Declared>) => (distinct: readonly string[], run: Run) => Editor,
+  prepare: (settings: Settings<Declared>) => (distinct: () => string[], run: Run) => Editor,
 ): TextFactory<Given<Declared & typeof wordOptions> & Pick<Settings<Declared>, Needed>> {
   const options = { ...own, ...wordOptions };
   const create = (given?: unknown) => {
@@ -93,11 +93,13 @@ export function defineTextOperation<Declared extends Declarations, Needed extend
     const findWords = wordFinder(settings.locale, settings.protect);
     const start = prepare(settings);
     return operationOf(method, (texts, run) => {
-      // Balancing repeats each rare text many times.
-      const wordsOf = new Map([...new Set(texts)].map((text) => [text, findWords(text)]));
-      const distinct = new Set<string>();
-      for (const words of wordsOf.values()) for (const word of words) distinct.add(word.text);
-      const edit = start([...distinct], run);
+      const wordsOf = findWords(texts);
+      const distinct = () => {
+        const all = new Set<string>();
+        for (const words of wordsOf.values()) for (const word of words) all.add(word.text);
+        return [...all];
+      };
+      const edit = start(distinct, run);
       const random = run.random.fork(method);
       return texts.map((text, index) => {
         const words = wordsOf.get(text) as Word[];

@@ -28,6 +28,9 @@ function addresses(): RegExp {
   return new RegExp(branches.join('|'), 'giu');
 }
 
+/** Every address holds one of these, and most texts none. */
+const ADDRESS_SIGN = /[/@#&<]|www\./i;
+
 /** V8 copies the whole input for each segment, so a long run is segmented this much at a time. */
 const WINDOW = 400;
 
@@ -65,49 +68,85 @@ function patternsOf(protect: readonly (string | RegExp)[]): RegExp[] {
   const any = (list: string[]) => list.map(patternOfPhrase).join('|') || '(?!)';
   const spaced = `(?<!${SPACED_LETTER})(?:${any(phrases.filter((phrase) => !isUnspaced(phrase)))})(?!${SPACED_LETTER})`;
   return [
-    addresses(),
     ...(phrases.length > 0 ? [new RegExp(`${any(phrases.filter(isUnspaced))}|${spaced}`, 'giu')] : []),
     ...patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[gy]/g, '')}g`)),
   ];
 }
 
-/** Adds the words of a run without spaces. Those joined by a hyphen count as one. */
-function segment(segmenter: Intl.Segmenter, text: string, start: number, end: number, words: Word[]): void {
-  for (let from = start; from < end; ) {
-    const parts = [...segmenter.segment(text.slice(from, Math.min(from + WINDOW, end)))];
-    if (from + WINDOW < end && parts.length > 1) parts.pop();
+/** The plain words of a run without spaces. Those joined by a hyphen count as one. */
+function segment(segmenter: Intl.Segmenter, run: string): Word[] {
+  // Most runs are one word, and the segmenter is slow.
+  const simple = /^(["'“‘(]*)([a-z]+(?:['’-][a-z]+)*)[.,!?:;"'”’)]*$/i.exec(run);
+  if (simple !== null) {
+    const [, { length: start }, text] = simple;
+    return isPlainWord(text) ? [{ text, start, end: start + text.length }] : [];
+  }
+  if (!/\p{L}/u.test(run)) return [];
+  const words: Word[] = [];
+  for (let from = 0; from < run.length; ) {
+    const parts = [...segmenter.segment(run.slice(from, from + WINDOW))];
+    if (from + WINDOW < run.length && parts.length > 1) parts.pop();
     for (const part of parts) {
       const first = from;
       from += part.segment.length;
       if (!part.isWordLike) continue;
       const last = words.at(-1);
-      const joins = last?.end === first - 1 && text[first - 1] === '-' && !isUnspaced(part.segment);
+      const joins = last?.end === first - 1 && run[first - 1] === '-' && !isUnspaced(part.segment);
       const begin = joins ? (words.pop() as Word).start : first;
-      words.push({ text: text.slice(begin, from), start: begin, end: from });
+      words.push({ text: run.slice(begin, from), start: begin, end: from });
     }
   }
+  return words.filter((word) => isPlainWord(word.text));
 }
 
-/** Gives a function that lists a text's plain words, less those that `protect` or an address covers. */
-export function wordFinder(locale: string, protect: readonly (string | RegExp)[]): (text: string) => Word[] {
+/** The words that no match of the pattern touches. Both come in order, so one walk serves. */
+function unmatched(text: string, words: Word[], pattern: RegExp): Word[] {
+  // `matchAll` first copies the pattern, which takes longer than searching a short text.
+  if (text.search(pattern) < 0) return words;
+  const kept: Word[] = [];
+  let next = 0;
+  for (const { 0: match, index } of text.matchAll(pattern)) {
+    for (; match !== '' && next < words.length && words[next].start < index + match.length; next++) {
+      if (words[next].end <= index) kept.push(words[next]);
+    }
+  }
+  return kept.concat(words.slice(next));
+}
+
+/** A `Map` holds 2²⁴ entries at most, and the runs that repeat show up early. */
+const MOST_REMEMBERED = 2 ** 18;
+
+/** Gives a function that lists the plain words of each distinct text, less those that `protect` or an address covers. */
+export function wordFinder(
+  locale: string,
+  protect: readonly (string | RegExp)[],
+): (texts: readonly string[]) => Map<string, readonly Word[]> {
   const segmenter = new Intl.Segmenter(locale, { granularity: 'word' });
-  const patterns = patternsOf(protect);
-  return (text) => {
-    const words: Word[] = [];
-    for (const { 0: run, index: start } of text.matchAll(/\S+/g)) {
-      // Most runs are one word, and the segmenter is slow.
-      const simple = /^([a-z]+)[.,!?]*$/i.exec(run)?.[1];
-      if (simple === undefined) segment(segmenter, text, start, start + run.length, words);
-      else words.push({ text: simple, start, end: start + simple.length });
-    }
-    let locked: Uint8Array | undefined;
-    for (const pattern of patterns) {
-      for (const { 0: match, index } of text.matchAll(pattern)) {
-        locked ??= new Uint8Array(text.length);
-        locked.fill(1, index, index + match.length);
+  const [address, patterns] = [addresses(), patternsOf(protect)];
+  return (texts) => {
+    const wordsOfRun = new Map<string, Word[]>();
+    const wordsOf = new Map<string, Word[]>();
+    for (const text of texts) {
+      // Balancing repeats each rare text many times.
+      if (wordsOf.has(text)) continue;
+      let words: Word[] = [];
+      let from = 0;
+      for (const run of text.match(/\S+/g) ?? []) {
+        // Only spaces lie between, so this is the run itself.
+        const start = text.indexOf(run[0], from);
+        from = start + run.length;
+        let inRun = wordsOfRun.get(run);
+        if (inRun === undefined) {
+          inRun = segment(segmenter, run);
+          if (wordsOfRun.size < MOST_REMEMBERED) wordsOfRun.set(run, inRun);
+        }
+        for (const word of inRun) words.push({ text: word.text, start: start + word.start, end: start + word.end });
       }
+      if (ADDRESS_SIGN.test(text)) words = unmatched(text, words, address);
+      for (const pattern of patterns) words = unmatched(text, words, pattern);
+      wordsOf.set(text, words);
     }
-    return words.filter((word) => isPlainWord(word.text) && !locked?.subarray(word.start, word.end).includes(1));
+    return wordsOf;
   };
 }
 
@@ -115,9 +154,10 @@ export function wordFinder(locale: string, protect: readonly (string | RegExp)[]
 export function rewrite(text: string, words: readonly Word[], changes: ReadonlyMap<number, string>): string {
   const pieces: string[] = [];
   let from = 0;
-  for (const [index, { start, end }] of words.entries()) {
+  for (let index = 0; index < words.length; index++) {
     const change = changes.get(index);
     if (change === undefined) continue;
+    const { start, end } = words[index];
     if (start > from) pieces.push(text.slice(from, start));
     from = end;
     if (change !== '') pieces.push(change);
