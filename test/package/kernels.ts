@@ -1,5 +1,6 @@
 /** Runs under qemu. Prints each kernel call whose bytes differ between the addon and WASM, on each instruction set. */
 import * as cw from 'counterweight';
+import * as image from 'counterweight/image';
 import { loadAddon } from 'installed/backend/addon.js';
 import { chooseBackend } from 'installed/backend/backend.js';
 import { search } from 'installed/backend/search.js';
@@ -39,6 +40,17 @@ const learners = {
 };
 for (const [name, learner] of Object.entries(learners)) {
   calls[name] = (run) => learner.fit({ x: gaps, y }, run).predictProbabilities(gaps, run);
+}
+
+const pixels = Uint8Array.from({ length: 4 * 19 * 23 * 4 }, (_, at) => 20 + ((at * at) % 211));
+for (const [name, make] of Object.entries(image).filter(([, factory]) => 'definition' in factory)) {
+  for (const channels of [1, 3, 4]) {
+    const bytes = pixels.slice(0, 4 * 19 * 23 * channels);
+    for (const data of [bytes, Float32Array.from(bytes, (cell) => cell / 255)]) {
+      const batch = { data, shape: [4, 19, 23, channels], labels: [0, 1, 1, 1], classes: 2 };
+      calls[`${name}: ${channels} channels of ${data.constructor.name}`] = (run) => make().apply(batch, run);
+    }
+  }
 }
 
 const bytesOf = (result) =>
