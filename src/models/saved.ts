@@ -31,10 +31,12 @@ export function savedIndex(value: unknown, path: string, end: number): number {
   return damaged(path, `must be a whole number from 0 to ${end - 1}, but is ${show(value)}`);
 }
 
-export function savedNumbers(value: unknown, path: string, length?: number): Float64Array {
+/** Give `largest` for numbers that are multiplied or summed, and must not overflow then. */
+export function savedNumbers(value: unknown, path: string, length?: number, largest = Infinity): Float64Array {
   const list = savedList(value, path, length);
   const wrong = list.findIndex((item) => !Number.isFinite(item));
   if (wrong >= 0) savedNumber(list[wrong], `${path}[${wrong}]`);
+  if (list.some((item) => Math.abs(item as number) > largest)) damaged(path, 'holds a number that is out of range');
   return new Float64Array(list as number[]);
 }
 

@@ -60,6 +60,13 @@ function numberAt(bytes: Uint8Array, start: number, end: number): number {
   return (first > start ? -whole : whole) / POWERS_OF_TEN[end - point - 1];
 }
 
+/** Raw floats spell no numbers, and soon show a control character or a byte that is not UTF-8. */
+function holdsRawFloats(text: string, cells: number): boolean {
+  const fields = text.trimStart().split(/[ \t\r\n]+/, cells);
+  const spellsNumbers = fields.length === cells && fields.every((field) => /^[\d.e+-]+$/i.test(field));
+  return !spellsNumbers && /[^\P{Cc}\t\r\n]|\ufffd/u.test(text.slice(0, 4 * cells));
+}
+
 /**
  * Reads word vectors a chunk at a time: GloVe's text, the text of word2vec and fastText, which starts with a line of
  * sizes, or word2vec's binary form. Of two entries for one word, the first stays.
@@ -127,14 +134,8 @@ export class VectorFile {
     if (header === null) return 0;
     [this.promised, this.columns, this.line] = [Number(header[1]), Number(header[2]), 1];
     checkSize(Math.min(this.promised, this.limit), this.columns);
-    // Raw floats soon show a control character, or a byte that is not UTF-8, where text has its first numbers.
     const firstCells = opening.indexOf(' ', header[0].length) + 1;
-    if (
-      firstCells > 0 &&
-      /[^\P{Cc}\t\r\n]|\ufffd/u.test(opening.slice(firstCells, firstCells + 2 * Math.min(this.columns, 64)))
-    ) {
-      this.format = 'binary';
-    }
+    if (firstCells > 0 && holdsRawFloats(opening.slice(firstCells), Math.min(this.columns, 64))) this.format = 'binary';
     return bytes.indexOf(NEWLINE) + 1;
   }
 

@@ -92,3 +92,12 @@ test.each([
   ['a,b\n', /no rows/],
   ['\n', /empty/],
 ])('%j is refused', (text, message) => expect(() => parseCsv(text)).toThrow(message));
+
+test.each([
+  ['a line feed in a cell, where lines end in a carriage return', 'n,note\r1,"x\nz"\r2,y\r', ['x\nz', 'y']],
+  ['spaces after the last quote of a row, or of the file', 'n,note\n1,"x,z" \n2,"y" ', ['x,z', 'y']],
+  ['two carriage returns after a quote', 'n,note\r\r\n1,"x,z"\r\r\n2,"y"\r\r\n', ['x,z', 'y']],
+  ['a tab in each line of a quoted cell', 'n,note\n1,"a\tb\nc\td"\n2,e\tf\n', ['a\tb\nc\td', 'e\tf']],
+])('%s is read as it was meant', (_, text, notes) => {
+  expect(parseCsv(text).records()).toEqual(notes.map((note, at) => ({ n: at + 1, note })));
+});

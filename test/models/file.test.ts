@@ -59,6 +59,7 @@ describe.each(entries)('$name, saved in version $model.version,', ({ model: save
 });
 
 const { model: saved } = entries[0];
+const { model: linear } = entries.find(({ model }) => model.predictor.kind === 'linear');
 const nested = (depth) => (depth === 0 ? saved.predictor : { kind: 'average', members: [nested(depth - 1)] });
 
 test.each([
@@ -70,6 +71,7 @@ test.each([
   [replaced(saved, ['predictor', 'trees', 0, 'nodes', 1], 0), /trees\[0\].nodes splits a node twice/],
   [replaced(saved, ['predictor', 'trees', 0, 'nodes', 1], 3), /nodes\[1\] must be a whole number from 0 to 2/],
   [replaced(saved, ['predictor', 'trees', 0, 'leaves', 0], 2), /do not add up to shares/],
+  [replaced(linear, ['predictor', 'weights', 0, 0], 1e308), /weights\[0\] holds a number that is out of range/],
   [{ ...saved, classes: [true, false] }, /classes must be labels of one type, in ascending order/],
   [{ ...saved, predictor: nested(100) }, /nested too deeply/],
 ])('loadModel names fault %#', (json, message) => expect(() => loadModel(json)).toThrow(message));

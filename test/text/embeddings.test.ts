@@ -90,3 +90,8 @@ test.each([
 ])('refuses a bad file: %#', (contents, message) => {
   expect(() => parseEmbeddings(contents as never)).toThrow(message);
 });
+
+test('a binary file whose first float is printable is still binary', () => {
+  const bytes = Buffer.concat([Buffer.from('1 2\nthe '), Buffer.from(Float32Array.of(3.0196, 0).buffer)]);
+  expect(parseEmbeddings(bytes).words).toEqual(['the']);
+});

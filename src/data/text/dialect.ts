@@ -42,7 +42,7 @@ export const placeholderName = (position: number) => `column${position + 1}`;
 
 const newlineOf = (text: string) => (text.match(/\r?\n/)?.[0] ?? text.match(/\r/)?.[0]) as Marks['newline'] | undefined;
 
-/** The sample under one separator, with the commonest number of cells above one, and how many rows have it. */
+/** The sample under one separator, with the commonest number of cells above one, and how well the rows keep to it. */
 function trySeparator(sample: string, isWhole: boolean, marks: Marks) {
   const split = cellSplitter(marks);
   const { rows, lines } = new RowCutter(marks, SAMPLE_ROWS).cut(sample, isWhole);
@@ -57,7 +57,9 @@ function trySeparator(sample: string, isWhole: boolean, marks: Marks) {
     if (seen > fitting) [width, fitting] = [length, seen];
   }
   // A separator that only some cells hold is part of their text.
-  return fitting * 3 < read.length ? { marks, read, width: 1, fitting: 0 } : { marks, read, width, fitting };
+  if (fitting === 0 || fitting * 3 < read.length) return { marks, read, width: 1, fit: 0 };
+  // Under the wrong separator a quoted cell falls apart into more rows, so the share that fit counts too.
+  return { marks, read, width, fit: fitting * (fitting / read.length) };
 }
 
 /** A cell that is more likely data than a name. */
@@ -110,7 +112,7 @@ export function findDialect(
   const newline = newlineOf(sample.replace(/"[^"]*"/g, '')) ?? newlineOf(sample) ?? '\n';
   const { marks, read, width } = (settings.separator === undefined ? SEPARATORS : [settings.separator])
     .map((separator) => trySeparator(sample, start.length <= length, { separator, newline }))
-    .reduce((best, next) => (next.fitting > best.fitting ? next : best));
+    .reduce((best, next) => (next.fit > best.fit ? next : best));
   if (read.length === 0) {
     new RowCutter(marks).cut(sample, true);
     fail('INVALID_DATA', 'it is empty.');

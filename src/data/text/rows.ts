@@ -30,12 +30,14 @@ const hidesQuote = (cell: string) => cell[0] === ' ' && cell.trimStart()[0] === 
 export function cellSplitter(marks: Marks): (row: string) => string[] {
   const { separator } = marks;
   const parser = new Papa.Parser({ delimiter: separator, newline: breakOf(marks) });
+  // The parser allows spaces after a closing quote before a line break, but not before the end of its input.
+  const parse = (row: string) => parser.parse(row + breakOf(marks), 0, false);
   const spacedQuote = new RegExp(`(^|[${inClass(separator)}]) +"`, 'g');
   return (row) => {
     if (!row.includes('"')) return row.split(separator, MOST_COLUMNS + 1);
-    const cells: string[] = parser.parse(row, 0, false).data[0];
+    const cells: string[] = parse(row).data[0];
     if (!cells.some(hidesQuote)) return cells;
-    const { data, errors } = parser.parse(row.replace(spacedQuote, '$1"'), 0, false);
+    const { data, errors } = parse(row.replace(spacedQuote, '$1"'));
     return errors.length === 0 ? data[0] : cells;
   };
 }
@@ -52,15 +54,15 @@ export function defuse(text: string): string {
   return runs && !isNumeral(text.trim()) ? `'${text}` : text;
 }
 
-/** Whether each line is a row, since its quotes, if any, stand in pairs around whole cells. Such text needs no parser. */
+/** Whether each line of text that ends in a line break is a row: any quotes stand in pairs around whole cells. */
 function hasRowPerLine(text: string, marks: Marks): boolean {
   const { separator } = marks;
   const lineBreak = breakOf(marks);
-  const isEdge = (at: number) => at < 0 || at >= text.length || text[at] === separator || text[at] === lineBreak;
+  const isEdge = (at: number) => at < 0 || text[at] === separator || text[at] === lineBreak;
   let [close, lineEnd] = [-1, -1];
   for (let open = text.indexOf('"'); open >= 0; open = text.indexOf('"', close + 1)) {
     close = text.indexOf('"', open + 1);
-    if (lineEnd < open) lineEnd = text.indexOf(lineBreak, open) >>> 0;
+    if (lineEnd < open) lineEnd = text.indexOf(lineBreak, open);
     const isClosed = close >= 0 && close < lineEnd && (isEdge(close + 1) || text.startsWith('\r\n', close + 1));
     if (!isEdge(open - 1) || !isClosed) return false;
   }
@@ -88,11 +90,10 @@ export class RowCutter {
     this.rest += piece;
     if (!isLast && this.rest.length < this.awaited) return found;
     const lineBreak = breakOf(this.marks);
-    const text = isLast ? this.rest : this.rest.slice(0, this.rest.lastIndexOf(lineBreak) + 1);
+    const text = isLast ? this.rest + lineBreak : this.rest.slice(0, this.rest.lastIndexOf(lineBreak) + 1);
     let start = 0;
     const take = (end: number, cells?: string[]) => {
-      let stop = text[end - 1] === lineBreak ? end - 1 : end;
-      if (text[stop - 1] === '\r') stop--;
+      const stop = text[end - 2] === '\r' ? end - 2 : end - 1;
       const row = text.slice(start, Math.max(start, stop));
       checkRowLength(row.length, this.line);
       if (this.filled.test(row)) {
@@ -106,7 +107,7 @@ export class RowCutter {
     };
     const wantsMore = () => found.rows.length < this.trialRows;
     if (hasRowPerLine(text, this.marks)) {
-      while (start < text.length && wantsMore()) take(text.indexOf(lineBreak, start) + 1 || text.length);
+      while (start < text.length && wantsMore()) take(text.indexOf(lineBreak, start) + 1);
     } else {
       const step = ({ data: [cells], errors: [error], meta: { cursor } }: Papa.ParseStepResult<string[][]>) => {
         if (error === undefined && cursor > start) {

@@ -5,6 +5,9 @@ import type { Predictor, PredictorReader } from '../predictor.js';
 import { damaged, savedList, savedNumbers } from '../saved.js';
 import { countInputs, readScaling, type Scaling, saveScaling, standardizer } from '../scaling.js';
 
+/** No margin of standardized cells can overflow with weights below this. */
+const LARGEST_WEIGHT = 1e250;
+
 /** Each margin has a weight for each input, and then an intercept. */
 export function linearPredictor(scaling: Scaling, weights: readonly Float64Array[]): Predictor {
   const rowsOf = standardizer(scaling);
@@ -22,7 +25,7 @@ export function linearPredictor(scaling: Scaling, weights: readonly Float64Array
 export const readLinear: PredictorReader = (saved, path, { columns, outputs }) => {
   if (outputs < 2) damaged(path, 'needs classes');
   const weights = Array.from(savedList(saved.weights, `${path}.weights`, countOutputs(outputs)), (own, at) =>
-    savedNumbers(own, `${path}.weights[${at}]`, countInputs(columns) + 1),
+    savedNumbers(own, `${path}.weights[${at}]`, countInputs(columns) + 1, LARGEST_WEIGHT),
   );
   return linearPredictor(readScaling(saved, path, columns), weights);
 };

@@ -52,9 +52,7 @@ export function rbfPredictor(scaling: Scaling, gamma: number, machines: readonly
 }
 
 function savedFloats(value: unknown, path: string, largest: number, length?: number): Float32Array {
-  const values = savedNumbers(value, path, length);
-  if (values.some((item) => Math.abs(item) > largest)) damaged(path, 'holds a number that is out of range');
-  return new Float32Array(values);
+  return new Float32Array(savedNumbers(value, path, length, largest));
 }
 
 export const readRbf: PredictorReader = (saved, path, { columns, outputs }) => {
