@@ -28,4 +28,5 @@ export default comparisons([
   row('10k × 768', shaped('gaussian', 10_000, 768), 5, exhaustive, 3, 0.6),
   row('100k × 6', shaped('gaussian', 100_000, 6), 5, trees, 2, 1),
   row('cover.csv (286k × 10)', numericFile('cover.csv'), 3, trees, 2, 0.7),
+  row('20k × 30', shaped('gaussian', 20_000, 30), 100, exhaustive, 2, 2),
 ]);
