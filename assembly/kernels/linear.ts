@@ -42,8 +42,8 @@ class Lanes {
   }
 }
 
-/** Stores `count` rows as panels. The last row fills the lanes left over. */
-export function packPanels(count: i32, width: i32, rows: Span<f32>, panels: Span<f32>): void {
+/** Stores `count` rows as panels, with their codes as integers. The last row fills the lanes left over. */
+export function packPanels(count: i32, width: i32, numeric: i32, rows: Span<f32>, panels: Span<f32>): void {
   for (let first = 0; first < count; first += PANEL) {
     for (let lane = 0; lane < PANEL; lane += 4) {
       const a = rows.from(min(first + lane, count - 1) * width);
@@ -52,7 +52,9 @@ export function packPanels(count: i32, width: i32, rows: Span<f32>, panels: Span
       const d = rows.from(min(first + lane + 3, count - 1) * width);
       let to = panels.address(first * width + lane);
       for (let column = 0; column < width; column++, to += PANEL_BYTES) {
-        v128.store(to, f32x4(a[column], b[column], c[column], d[column]));
+        const cells = f32x4(a[column], b[column], c[column], d[column]);
+        if (column < numeric) v128.store(to, cells);
+        else v128.store(to, i32x4.trunc_sat_f32x4_s(cells));
       }
     }
   }
@@ -86,11 +88,11 @@ export function linearMargins(
         s3 = Lanes.widened(s3, v128.load64_zero(at, 24), weight);
       }
       for (let column = numeric; column < width; column++) {
-        const codes = cells.from(column * PANEL);
-        s0 = f64x2.add(s0, f64x2(own[<i32>codes[0]], own[<i32>codes[1]]));
-        s1 = f64x2.add(s1, f64x2(own[<i32>codes[2]], own[<i32>codes[3]]));
-        s2 = f64x2.add(s2, f64x2(own[<i32>codes[4]], own[<i32>codes[5]]));
-        s3 = f64x2.add(s3, f64x2(own[<i32>codes[6]], own[<i32>codes[7]]));
+        const codes = changetype<Span<i32>>(cells.from(column * PANEL));
+        s0 = f64x2.add(s0, f64x2(own[codes[0]], own[codes[1]]));
+        s1 = f64x2.add(s1, f64x2(own[codes[2]], own[codes[3]]));
+        s2 = f64x2.add(s2, f64x2(own[codes[4]], own[codes[5]]));
+        s3 = f64x2.add(s3, f64x2(own[codes[6]], own[codes[7]]));
       }
       const to = margins.from(first * spacing + output);
       v128.store64_lane(to.address(0), s0, 0);
@@ -143,9 +145,14 @@ function scorePanel(
   v128.store(to, s5, 80);
   v128.store(to, s6, 96);
   v128.store(to, s7, 112);
-  for (let column = numeric; column < width; column++) {
-    const codes = panel.from(column * PANEL);
-    for (let lane = 0; lane < PANEL; lane++) scores[lane] += weights[<i32>codes[lane]];
+  if (numeric === width) return;
+  for (let lane = 0; lane < PANEL; lane += 4) {
+    let sum = v128.load(scores.address(lane));
+    for (let column = numeric; column < width; column++) {
+      const codes = changetype<Span<i32>>(panel.from(column * PANEL + lane));
+      sum = f32x4.add(sum, f32x4(weights[codes[0]], weights[codes[1]], weights[codes[2]], weights[codes[3]]));
+    }
+    v128.store(scores.address(lane), sum);
   }
 }
 
@@ -174,9 +181,24 @@ function addPanel(width: i32, numeric: i32, stride: i32, panel: Span<f32>, slope
   const intercept = sums.address(2 * (stride - 1));
   Lanes.addTo(intercept, f32x4.add(f32x4.add(s0, s1), f32x4.add(s2, s3)));
   Lanes.addTo(intercept, f32x4.add(f32x4.add(s4, s5), f32x4.add(s6, s7)));
-  for (let column = numeric; column < width; column++) {
-    const codes = panel.from(column * PANEL);
-    for (let lane = 0; lane < PANEL; lane++) sums[2 * <i32>codes[lane] + (lane & 1)] += <f64>slopes[lane];
+  if (numeric === width) return;
+  // Four codes are read before any sum is written, for the reason in src/core/buckets.ts.
+  for (let lane = 0; lane < PANEL; lane += 4) {
+    const first = <f64>slopes[lane];
+    const second = <f64>slopes[lane + 1];
+    const third = <f64>slopes[lane + 2];
+    const fourth = <f64>slopes[lane + 3];
+    for (let column = numeric; column < width; column++) {
+      const codes = changetype<Span<i32>>(panel.from(column * PANEL + lane));
+      const a = 2 * codes[0];
+      const b = 2 * codes[1] + 1;
+      const c = 2 * codes[2];
+      const d = 2 * codes[3] + 1;
+      sums[a] += first;
+      sums[b] += second;
+      sums[c] += third;
+      sums[d] += fourth;
+    }
   }
 }
 

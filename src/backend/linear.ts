@@ -21,7 +21,7 @@ export interface LinearProblem extends LinearRows {
 
 const inWasm = /* @__PURE__ */ wasmModule<{
   readonly PANEL: WebAssembly.Global;
-  packPanels(count: number, width: number, rows: number, panels: number): void;
+  packPanels(count: number, width: number, numeric: number, rows: number, panels: number): void;
   linearMargins(...sizesThenAddresses: number[]): void;
   linearLoss(...sizesThenAddresses: number[]): number;
 }>(base64);
@@ -44,7 +44,7 @@ export function linearMargins({ rows, numeric, outputs, stride }: LinearRows, we
     rows.each((cells, first) => {
       const count = cells.length / columns;
       wasm.write(blockAt, cells);
-      wasm.exports.packPanels(count, columns, blockAt, panelsAt);
+      wasm.exports.packPanels(count, columns, numeric, blockAt, panelsAt);
       wasm.exports.linearMargins(count, columns, numeric, outputs, stride, classes, panelsAt, weightsAt, firstAt);
       margins.set(wasm.view(Float64Array, marginsAt, count * classes), first * classes);
     });
@@ -76,7 +76,7 @@ export function withLinearLoss<Result>(
     wasm.view(Float32Array, rowWeightsAt, padded).fill(0, rows.rows).set(rowWeights);
     rows.each((cells, first) => {
       wasm.write(blockAt, cells);
-      wasm.exports.packPanels(cells.length / columns, columns, blockAt, panelsAt + 4 * first * columns);
+      wasm.exports.packPanels(cells.length / columns, columns, numeric, blockAt, panelsAt + 4 * first * columns);
     });
     return use((weights, gradient, every, hinged = -1) => {
       wasm.view(Float32Array, weightsAt, size).set(weights);
