@@ -18,16 +18,17 @@ constexpr size_t kBlockRows = 128;
 
 inline bool isListed(const int32_t* set, double cell) {
   if (set[0] < 0) {
-    const size_t code = cell >= 0 && cell < -32.0 * set[0] ? static_cast<ptrdiff_t>(cell) : SIZE_MAX;
-    return code != SIZE_MAX && (set[1 + code / 32] >> code % 32 & 1);
+    const bool within = (cell >= 0) & (cell < -32.0 * set[0]);
+    const size_t code = static_cast<ptrdiff_t>(within ? cell : 0);
+    return within & (set[1 + code / 32] >> code % 32 & 1);
   }
   const int32_t* first = set + 1;
   for (int32_t length = set[0]; length > 1; length -= length / 2) first += (first[length / 2] <= cell) * (length / 2);
   return set[0] > 0 && *first == cell;
 }
 
-// A lone row goes down this many trees at once, so that their loads overlap.
-constexpr size_t kLanes = 128;
+// A lone row goes down this many trees at once, so that their loads overlap. Each has a bit in a word.
+constexpr size_t kLanes = 64;
 
 inline bool hasSet(const Forest& forest, double cut) {
   if (!(cut >= 0 && cut < forest.setWords)) return false;
@@ -45,57 +46,43 @@ inline bool hasValues(const Forest& forest, size_t leaf) {
 }
 
 bool addRow(const Forest forest, const double* cells, size_t columns, double* sums) {
-  const double setWords = static_cast<double>(forest.setWords);
   for (size_t first = 0, output = 0; first < forest.trees; first += kLanes) {
     const size_t lanes = std::min(kLanes, forest.trees - first);
     size_t nodes[kLanes];
-    uint32_t moving[kLanes];
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-      moving[lane] = lane;
+    const auto step = [&](size_t lane, auto goesRight) {
+      const size_t node = nodes[lane];
+      const int32_t test = forest.links[2 * node];
+      const size_t child = forest.childOf(node);
+      if (static_cast<size_t>(test >> 2) >= columns || child <= node || child + 1 >= forest.nodes) return false;
+      const size_t next = nodes[lane] = child + goesRight(cells[test >> 2], forest.cuts[node], test & kMissingRight);
+      prefetch(forest.links + 2 * next);
+      prefetch(forest.cuts + next);
+      return true;
+    };
+    const auto byCut = [](double cell, double cut, int missing) { return cell == cell ? +(cell > cut) : missing; };
+    const auto bySet = [&](double cell, double cut, int missing) {
+      return isListed(forest.sets + static_cast<ptrdiff_t>(cut), cell) ^ missing;
+    };
+    for (size_t lane = 0; lane < lanes; lane++) {
       nodes[lane] = static_cast<size_t>(forest.roots[first + lane]);
       if (nodes[lane] >= forest.nodes) return false;
     }
     // A level at a time. The lanes are sorted by their kind of test, and drop out at a leaf, all without branching.
-    uint32_t listing[kLanes];
-    for (size_t count = lanes; count > 0;) {
-      size_t numeric = 0;
-      size_t listed = 0;
-      for (size_t at = 0; at < count; at++) {
-        const uint32_t lane = moving[at];
-        const int32_t* link = forest.links + 2 * nodes[lane];
-        const size_t moves = link[1] >= 0;
-        const size_t lists = moves & ((link[0] & kCategorical) != 0);
-        moving[numeric] = listing[listed] = lane;
-        numeric += moves - lists;
-        listed += lists;
+    for (uint64_t moving = lowBits(lanes); moving != 0;) {
+      uint64_t listing = 0;
+      for (uint64_t bits = std::exchange(moving, 0); bits != 0; bits &= bits - 1) {
+        const int32_t* link = forest.links + 2 * nodes[lowestBit(bits)];
+        const uint64_t bit = bits & (0 - bits);
+        moving |= bit & (0 - uint64_t{link[1] >= 0});
+        listing |= bit & (0 - uint64_t{(link[0] & kCategorical) != 0});
       }
-      for (size_t at = 0; at < listed; at++) {
-        const double cut = forest.cuts[nodes[listing[at]]];
-        if (!(cut >= 0 && cut < setWords)) return false;
-        prefetch(forest.sets + static_cast<ptrdiff_t>(cut));
+      for (uint64_t bits = moving & ~listing; bits != 0; bits &= bits - 1) {
+        if (!step(lowestBit(bits), byCut)) return false;
       }
-      const auto step = [&](size_t lane, auto goesRight) {
-        const size_t node = nodes[lane];
-        const int32_t test = forest.links[2 * node];
-        const size_t child = forest.links[2 * node + 1];
-        if (static_cast<size_t>(test >> 2) >= columns || child <= node || child + 1 >= forest.nodes) return false;
-        const size_t next = nodes[lane] = child + goesRight(cells[test >> 2], forest.cuts[node], test & kMissingRight);
-        prefetch(forest.links + 2 * next);
-        prefetch(forest.cuts + next);
-        return true;
-      };
-      const auto byCut = [](double cell, double cut, int missing) { return cell == cell ? +(cell > cut) : missing; };
-      const auto bySet = [&](double cell, double cut, int missing) {
-        return isListed(forest.sets + static_cast<ptrdiff_t>(cut), cell) ^ missing;
-      };
-      for (size_t at = 0; at < numeric; at++) {
-        if (!step(moving[at], byCut)) return false;
-      }
-      for (size_t at = 0; at < listed; at++) {
-        const uint32_t lane = moving[numeric + at] = listing[at];
+      for (uint64_t bits = moving & listing; bits != 0; bits &= bits - 1) {
+        const size_t lane = lowestBit(bits);
         if (!hasSet(forest, forest.cuts[nodes[lane]]) || !step(lane, bySet)) return false;
       }
-      count = numeric + listed;
     }
     for (size_t lane = 0; lane < lanes; lane++) {
       if (!hasValues(forest, nodes[lane])) return false;
