@@ -1,17 +1,15 @@
-import { addLeaves } from '../../backend/descend.js';
 import type { Run } from '../../backend/run.js';
-import { BINS, GROUP, type Grown } from '../../backend/trees.js';
 import { sequence } from '../../core/allocate.js';
 import { count } from '../../core/errors.js';
 import { integer, real, type Settings } from '../../core/options.js';
 import type { Dataset } from '../../data/dataset.js';
-import { countOutputs, type Labels, labelsFromCodes } from '../../data/labels.js';
+import { countOutputs, labelsFromCodes } from '../../data/labels.js';
 import { pick } from '../../data/per-row.js';
 import { sumOf } from '../../data/scores.js';
 import { type Ground, withGround } from '../../trees/binning.js';
-import { type ClassTree, growClassTrees } from '../../trees/class-trees.js';
-import { packTrees } from '../../trees/pack.js';
-import { leafNodes, type Tree } from '../../trees/tree.js';
+import { growClassTrees } from '../../trees/class-trees.js';
+import type { Tree } from '../../trees/tree.js';
+import { electClasses, judgeByLeaves, judgeByMisses, markMisses } from '../../trees/verdict.js';
 import { spreadWeights } from '../../weights/class-weights.js';
 import type { Draw } from '../bagging.js';
 import { defineLearner, type Trained } from '../learner.js';
@@ -33,85 +31,8 @@ type AdaSettings = Settings<ReturnType<typeof adaBoostOptions<Record<never, neve
 /** A perfect tree would have an infinite say. */
 const LEAST_ERROR = 1e-10;
 
-/** Keeps a row that is always right from vanishing, which would leave a leaf without any weight. */
-const LEAST_WEIGHT = 1e-200;
-
 /** With a draw, a tree no better than chance is replaced, up to this many times in a row. */
 const MOST_REDRAWS = 20;
-
-/** The likeliest class of each leaf, the lowest among equals, and the share of the leaf's weight that is not its own. */
-function electClasses({ leaves, sparse }: Tree): { votes: Float64Array; missed: Float64Array } {
-  if (sparse === undefined) {
-    const votes = leaves.map((share) => Number(share > 0.5));
-    return { votes, missed: votes.map((vote, leaf) => Math.abs(vote - leaves[leaf])) };
-  }
-  const { ends, slots } = sparse;
-  const [votes, missed] = [new Float64Array(ends.length), new Float64Array(ends.length)];
-  for (let leaf = 0, at = 0; leaf < ends.length; leaf++) {
-    let best = at;
-    for (; at < ends[leaf]; at++) if (leaves[at] > leaves[best]) best = at;
-    votes[leaf] = slots[best];
-    missed[leaf] = 1 - leaves[best];
-  }
-  return { votes, missed };
-}
-
-/** How a tree does on all the rows. */
-interface Verdict {
-  /** Its guess for a row is `votes[places[row]]`. */
-  readonly votes: Int32Array;
-  readonly places: Int32Array;
-  /** The weight of the rows that it gets wrong, and of them all. */
-  readonly wrong: number;
-  readonly total: number;
-}
-
-/** A tree that was grown on all the rows has them summed in its leaves already. */
-function judgeByLeaves({ totals, grown }: ClassTree, byLeaf: Float64Array, missed: Float64Array): Verdict {
-  const votes = new Int32Array(totals.length);
-  let wrong = 0;
-  for (const [leaf, node] of leafNodes(grown).entries()) {
-    votes[node] = byLeaf[leaf];
-    wrong += totals[node] * missed[leaf];
-  }
-  return { votes, places: grown.leaves, wrong, total: sumOf(totals) };
-}
-
-/** 1 where two class codes differ. A comparison would be a branch that no processor foresees. */
-function differ(a: number, b: number): number {
-  return (0 - (a ^ b)) >>> 31;
-}
-
-/** Writes each row's guess. A stump reads one column of bins, which is far less memory than the rows' cells. */
-function guessAll(tree: Tree, { splits }: Grown, { x, binsOf }: Ground, guesses: Int32Array, run: Run): void {
-  if (tree.cuts.length === 1) {
-    const byBin = new Int32Array(BINS);
-    for (let bin = 0; bin < BINS; bin++) byBin[bin] = tree.leaves[(splits[2 + (bin >> 5)] >> bin) & 1];
-    const bins = binsOf(tree.columns[0]);
-    for (let row = 0; row < guesses.length; row++) guesses[row] = byBin[bins[row * GROUP]];
-    return;
-  }
-  const sums = new Float64Array(guesses.length);
-  addLeaves(run.backend, packTrees([tree], 1, 1), x, sums);
-  guesses.set(sums);
-}
-
-function judgeByRows(guesses: Int32Array, { classes, codes }: Labels, weights: Float64Array): Verdict {
-  let wrong = 0;
-  let total = 0;
-  for (let row = 0; row < codes.length; row++) {
-    wrong += weights[row] * differ(guesses[row], codes[row]);
-    total += weights[row];
-  }
-  return { votes: sequence(classes.length), places: guesses, wrong, total };
-}
-
-/** Multiplies each weight by one factor where the guess is right, and by another where it is wrong. */
-function rescale({ votes, places }: Verdict, codes: Int32Array, weights: Float64Array, factors: Float64Array): void {
-  for (let row = 0; row < codes.length; row++) {
-    weights[row] = weights[row] * factors[differ(votes[places[row]], codes[row])] + LEAST_WEIGHT;
-  }
-}
 
 /** The weights of the drawn rows, each over its chance of being drawn. */
 function weighDrawn(drawn: Int32Array, weights: Float64Array, codes: Int32Array, chances: Float64Array): Float64Array {
@@ -136,17 +57,18 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
     spare,
     weights: drawn ? weighDrawn(drawn, weights, codes, chances) : weights,
   });
-  const guesses = draw && new Int32Array(codes.length);
+  const misses = draw && new Uint8Array(codes.length);
   const limits = limitsOf(settings, ground.x.columns);
   const voters: [Tree, number][] = [];
   for (let attempt = 0, failures = 0; voters.length < settings.rounds; attempt++) {
     const random = run.random.fork('round', attempt);
     const [made] = growClassTrees(ground, rows.labels, limits, [{ ...bagOf(draw?.(random)), random }]);
-    const { votes, missed } = electClasses(made.tree);
-    const tree = { ...made.tree, leaves: votes, sparse: undefined };
-    if (guesses) guessAll(tree, made.grown, ground, guesses, run);
-    const verdict = guesses ? judgeByRows(guesses, rows.labels, weights) : judgeByLeaves(made, votes, missed);
-    const { wrong, total } = verdict;
+    const elected = electClasses(made.tree);
+    const tree = { ...made.tree, leaves: elected.votes, sparse: undefined };
+    if (misses) markMisses(tree, made.grown, ground, codes, misses, run);
+    const { wrong, total, rescale } = misses
+      ? judgeByMisses(misses, weights)
+      : judgeByLeaves(made, elected, codes, weights);
     const error = Math.max(wrong / total, LEAST_ERROR);
     const say = settings.learningRate * Math.log((rivals * (1 - error)) / error);
     if (!(say > LEAST_ERROR * settings.learningRate)) {
@@ -161,7 +83,7 @@ function boost(ground: Ground, rows: Weighted, settings: AdaSettings, run: Run, 
     if (wrong === 0) break;
     const raise = Math.exp(say);
     const scale = codes.length / (total - wrong + wrong * raise);
-    rescale(verdict, codes, weights, Float64Array.of(scale, scale * raise));
+    rescale(Float64Array.of(scale, scale * raise));
   }
   return voters;
 }
