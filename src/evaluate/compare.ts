@@ -1,5 +1,5 @@
 import type { RunOptions } from '../backend/run.js';
-import { CounterweightError, within } from '../core/errors.js';
+import { CounterweightError, fail, within } from '../core/errors.js';
 import { choice, type Given, integer } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
 import type { Description } from '../models/description.js';
@@ -64,6 +64,12 @@ export function prepareContest(data: Data, options?: CompareOptions, runOptions?
   const { settings, run } = readCall(compareOptions, options, runOptions);
   const { learner = gradientBoosting(), metric, repeats = settings.time === undefined ? 2 : 1 } = settings;
   const folds = prepareFolds(learner, data, { ...settings, repeats }, run);
+  if (folds.dataset.costs !== undefined) {
+    fail(
+      'INVALID_DATA',
+      'the data has costs, which would overrule every remedy. Leave them out, or use crossValidate.',
+    );
+  }
   // Left to itself, a threshold would be tuned for whichever class is the rarer in its fold.
   const { positive } = subjectOf(folds);
   const goal = { metric: metric === 'averagePrecision' || metric === 'rocAuc' ? 'f1' : metric, positive } as const;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import {
   balancedForest,
+  compare,
   crossValidate,
   decisionTree,
   gradientBoosting,
@@ -50,6 +51,10 @@ describe('with a cost vector for each row', () => {
     const mean = 20 * Math.exp(1.5 ** 2 / 2);
     const byClass = logisticRegression({ classWeights: { fair: 5, fraud: mean } }).fit({ x: data.x, y: data.y }, run);
     expect(costOf(byClass.predict(fresh.x))).toBeGreaterThan(1.3 * costOf(best));
+  });
+
+  test('compare refuses them', () => {
+    expect(() => compare(data)).toThrow('would overrule every remedy');
   });
 
   test('each fold takes the vectors of its own rows', () => {

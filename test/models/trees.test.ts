@@ -8,7 +8,9 @@ import {
   randomForest,
   totalCost,
 } from '../../src/index.js';
+import { votingTrees } from '../../src/models/trees/predictor.js';
 import fixture from '../fixtures/trees.json';
+import { backendNames } from '../support/backends.js';
 import { expectClose } from '../support/close.js';
 import { blobs, columnMeans } from '../support/labeled.js';
 import { labeled, payments } from '../support/mixed.js';
@@ -262,3 +264,31 @@ test.each([
   [() => decisionTree().fit({ x: [[1], [2]], y: [0, 1], weights: [0, 0] }), /add up to 0/],
   [() => decisionTree().fit({ x: range(5001).map((at) => [at]), y: range(5001) }), /at most 5000/],
 ])('refuses mistake %#', (call, message) => expect(call).toThrow(message));
+
+describe('with many classes', () => {
+  const y = Array.from({ length: 1200 }, (_, row) => row % 300);
+  const x = y.map((label, row) => [label % 20, `group ${Math.floor(label / 20)}`, row % 7]);
+
+  test('a tree learns them all, alike on every backend, and saves what it scores with', () => {
+    const models = backendNames.map((backend) => decisionTree().fit({ x, y }, { seed: 1, backend }));
+    for (const model of models) {
+      expect(model.predict(x)).toEqual(y);
+      expect(JSON.stringify(model)).toBe(JSON.stringify(models[0]));
+    }
+    expect(loadModel(JSON.stringify(models[0])).predict(x)).toEqual(y);
+  });
+
+  test('leaves hold the weighted shares of their classes', () => {
+    const weights = y.map((label) => 1 + (label % 3));
+    const { data } = decisionTree()
+      .fit({ x: y.map((label) => [label % 2]), y, weights })
+      .predictProbabilities([[1]]);
+    for (const [label, share] of data.entries()) expect(share).toBeCloseTo(((label % 2) * weights[label]) / 300, 12);
+  });
+
+  test('a forest that no JSON text can hold says so', () => {
+    const leaves = { leaves: new Float64Array(0), sparse: { ends: new Int32Array(1), slots: new Int32Array(0) } };
+    const trees = new Array(60_000).fill({ nodes: [], columns: [], cuts: [], missing: [], ...leaves });
+    expect(() => votingTrees(trees, 5000).toJSON()).toThrow('60,000 leaves of 5,000 values each');
+  });
+});
