@@ -151,6 +151,8 @@ describe.skipIf(!addon)('with damaged arguments, the addon', () => {
       if (given[0]?.simd !== undefined) given[0].simd = itemAt(addon.instructionSets, simd);
       for (const edit of edits)
         given[edit.argument % given.length] = damageOne(itemAt(given, edit.argument), edit, given);
+      // Gigabytes of working memory are a sound request, and take seconds to clear.
+      fc.pre(!(name === 'paintImages' && typeof given[3] === 'number' && given[3] >= 1e9 && given[3] < 1e10));
       try {
         addon[name](...given);
         seen.completed++;

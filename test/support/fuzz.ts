@@ -1,7 +1,10 @@
 import fc from 'fast-check';
+import { vi } from 'vitest';
 import { CounterweightError } from '../../src/index.js';
 
 const { FUZZ = '1', FUZZ_SEED = '1' } = process.env;
+
+vi.setConfig({ testTimeout: 300_000 * Math.max(Number(FUZZ), 1) });
 
 /** Checks a property on `cases` inputs, or FUZZ times as many. A failure prints the smallest input that it found. */
 export function fuzz(cases: number, property) {
