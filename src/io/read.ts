@@ -3,10 +3,8 @@ import { count, fail, show } from '../core/errors.js';
 import { type Given, readOptions } from '../core/options.js';
 import type { Data } from '../data/dataset.js';
 import { showClasses } from '../data/labels.js';
-import { plainSpelling } from '../data/text/levels.js';
 import type { TextSettings } from '../data/text/options.js';
-import { MOST_LEVELS } from '../data/text/profile.js';
-import { detach, isHeaderless, type Row, type Sheet, textOf } from '../data/text/sheet.js';
+import { isHeaderless, type Row, type Sheet, textOf } from '../data/text/sheet.js';
 import { type Schema, Survey } from '../data/text/survey.js';
 import { FileTable } from '../data/text/table.js';
 import { fileOptions, type OnProgress, type Paths, TableFiles } from './files.js';
@@ -27,19 +25,6 @@ function labelPosition(sheet: Sheet, label?: string): number {
   );
 }
 
-/** "yes." beside "yes" would be a rare class of its own, and be grown as one. */
-function checkSpellings(name: string, labels: Iterable<string>): void {
-  const seen = new Map<string, string>();
-  for (const label of labels) {
-    const other = seen.get(plainSpelling(label)) ?? label;
-    if (other.normalize() !== label.normalize()) {
-      const found = `the label column ${show(name)} has both ${show(other)} and ${show(label)}`;
-      fail('INVALID_LABELS', `${found}. Spell them alike, or rename one if they are two classes.`);
-    }
-    seen.set(plainSpelling(label), label);
-  }
-}
-
 export interface Surveyed {
   readonly schema: Schema;
   readonly rows: number;
@@ -56,7 +41,6 @@ export async function surveyFiles(
 ): Promise<Surveyed> {
   const survey = new Survey(files.settings);
   let label = -1;
-  const spellings = new Set<string>();
   const add = (batch: SheetBatch) => {
     const { sheet, rows, place } = batch;
     if (roles !== undefined && label < 0) label = labelPosition(sheet, roles.label);
@@ -67,17 +51,15 @@ export async function surveyFiles(
         const otherwise = text ? ', or leave that word out of the option "missing"' : '';
         fail('INVALID_LABELS', `${found}. Label the row or remove it${otherwise}.`);
       }
-      if (spellings.size <= MOST_LEVELS && !spellings.has(text)) spellings.add(detach(text));
       return text;
     });
     visit(rows, labels);
   };
   for await (const _ of files.scan(add, onProgress));
   const schema = survey.finish(files.sheet);
-  const { name, type, doubt, caseInDoubt } = schema.columns[label] ?? {};
+  const { name, doubt, caseInDoubt } = schema.columns[label] ?? {};
   if (caseInDoubt)
     fail('INVALID_LABELS', `the label column ${show(name)} ${doubt}, or rename one if they are two classes.`);
-  if (type === 'text' && spellings.size <= MOST_LEVELS) checkSpellings(name, spellings);
   return { schema, rows: survey.rows, label };
 }
 

@@ -67,3 +67,11 @@ test('a file that is replaced keeps its permissions, and a link stays a link', a
   expect([read('real.csv'), statSync(path('real.csv')).mode & 0o777]).toEqual(['a,b\n1,2\n', 0o600]);
   expect(lstatSync(path('link.csv')).isSymbolicLink()).toBe(true);
 });
+
+test("Python's NaN in JSON Lines is a missing cell, and the same letters in a string are text", async () => {
+  const { path } = workspace({ 'in.jsonl': '{"a": NaN, "b": "a \\" NaN"}\n{"a": 1.5, "b": "x"}\n' });
+  expect((await readTable(path('in.jsonl'))).records()).toEqual([
+    { a: null, b: 'a " NaN' },
+    { a: 1.5, b: 'x' },
+  ]);
+});

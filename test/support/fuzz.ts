@@ -6,7 +6,7 @@ const { FUZZ = '1', FUZZ_SEED = '1' } = process.env;
 
 vi.setConfig({ testTimeout: 300_000 * Math.max(Number(FUZZ), 1) });
 
-/** Checks a property on `cases` inputs, or FUZZ times as many. A failure prints the smallest input that it found. */
+/** Checks a property on `cases` inputs, or FUZZ times as many, drawn from FUZZ_SEED. */
 export function fuzz(cases: number, property) {
   return fc.assert(property, { seed: Number(FUZZ_SEED), numRuns: Math.ceil(cases * Number(FUZZ)) });
 }

@@ -1,6 +1,7 @@
 import { show } from '../../core/errors.js';
 import { LARGEST_CELL } from '../cells.js';
 import { DateEvidence, type DateOrder } from './dates.js';
+import { plainSpelling } from './levels.js';
 import { type DecimalMark, PLAIN_NUMERAL, readNumeral, unitOf } from './numerals.js';
 import type { Spelling } from './options.js';
 import { OTHER, WHOLE, WITH_POINT } from './plain-cells.js';
@@ -18,7 +19,7 @@ export interface FileColumn {
   readonly missing: number;
   /** Why it could be read in two ways. It is then text, and is refused as a feature unless it is declared categorical. */
   readonly doubt?: string;
-  /** Whether the doubt is over letter case, the only one that matters to a column of classes. */
+  /** Whether the doubt is over the spelling of words, the only one that matters to a column of classes. */
   readonly caseInDoubt?: boolean;
 }
 
@@ -34,7 +35,7 @@ const SMALL_INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
 const BOOLEAN = /^(?:true|false)$/i;
 
 /** Past this many values a column is names or free text, in which letter case may well differ. */
-export const MOST_LEVELS = 200;
+const MOST_LEVELS = 200;
 
 /** Gathers the evidence on one column, in constant memory. */
 export class Profile {
@@ -52,7 +53,7 @@ export class Profile {
   /** A cell such as 1,234, whose value depends on the decimal mark. */
   private twoWay?: { readonly cell: string; readonly mark: string };
   private readonly units = new Map<string, string>();
-  /** By lower case. */
+  /** By plain spelling. */
   private readonly levels = new Map<string, string>();
   /** Cells, as typed, that have been found to be words. */
   private readonly knownWords = new Set<unknown>();
@@ -122,9 +123,13 @@ export class Profile {
     if (this.levels.size > MOST_LEVELS) return;
     if (typeof cell === 'string' && this.knownWords.size < 2 * MOST_LEVELS) this.knownWords.add(detach(cell));
     const word = text.normalize();
-    const other = this.levels.get(word.toLowerCase());
-    if (other === undefined) this.levels.set(detach(word.toLowerCase()), detach(word));
-    else if (other !== word) this.caseClash ??= `${show(other)}, and ${locate()}`;
+    const plain = plainSpelling(word);
+    const other = this.levels.get(plain);
+    if (other === undefined) this.levels.set(detach(plain), detach(word));
+    else if (other !== word) {
+      const how = other.toLowerCase() === word.toLowerCase() ? 'letter case' : 'a final period or the width of letters';
+      this.caseClash ??= `${how}: ${show(other)}, and ${locate()}`;
+    }
   }
 
   /** Whether most of its cells are numbers. Only such a column says anything of the file's decimal mark. */
@@ -158,7 +163,7 @@ export class Profile {
     const { proof, twoWay, units } = this;
     if (!this.numeric) {
       if (this.caseClash === undefined || this.levels.size > MOST_LEVELS) return undefined;
-      return `has values that differ only in letter case: ${this.caseClash}. Spell them alike`;
+      return `has values that differ only in ${this.caseClash}. Spell them alike`;
     }
     if (this.others > 0) {
       const word = this.firstWord ?? (this.booleans > 0 ? 'true or false' : 'a date');

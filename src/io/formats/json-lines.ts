@@ -5,8 +5,9 @@ import { checkRowLength, checkWidth } from '../../data/text/limits.js';
 import { type Row, type Sheet, toJson } from '../../data/text/sheet.js';
 import { type Format, typedCell } from './format.js';
 
-/** A string, which must be skipped whole, or a whole number that a float may not hold. */
-const LONG_INTEGER = /"(?:[^"\\]+|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+/** A string, which must be skipped whole; a whole number that a float may not hold; or Python's missing number. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])|\bNaN\b/g;
+
 /** No string of the file's own can start with this. */
 const MARK = randomUUID();
 
@@ -22,10 +23,11 @@ function countHugeNumbers(value: unknown, depth = 0): number {
   return found;
 }
 
-function parseLine(line: string): unknown {
+function parseLine(typed: string): unknown {
+  const line = typed.includes('NaN') ? typed.replace(TOKEN, (token) => (token === 'NaN' ? 'null' : token)) : typed;
   const plain = JSON.parse(line);
   if (countHugeNumbers(plain) === 0) return plain;
-  const marked = line.replace(LONG_INTEGER, (token) => (token[0] === '"' ? token : `"${MARK}${token}"`));
+  const marked = line.replace(TOKEN, (token) => (token[0] === '"' ? token : `"${MARK}${token}"`));
   return JSON.parse(marked, (_, value) =>
     typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
   );
