@@ -7,8 +7,9 @@ import { gatherRows } from '../../data/matrix.js';
 import { sumOf } from '../../data/scores.js';
 import { columnsOf } from '../columns.js';
 import type { Trained } from '../learner.js';
-import { countInputs, fitScaling, meanSquares, standardizer } from '../scaling.js';
+import { countInputs, fitScaling, meanSquares, standardize, standardizer } from '../scaling.js';
 import type { Weighted } from '../weighting.js';
+import { descendCoordinates } from './coordinates.js';
 import { minimize, type Objective } from './lbfgs.js';
 import { linearPredictor } from './predictor.js';
 
@@ -21,6 +22,9 @@ const ROWS_PER_INPUT = 20;
 
 /** The search begins on a sample that has half as many, which saves about a third of the work. */
 const SAMPLE = { every: 8, tolerance: 1e-4, iterations: 100 };
+
+/** With at most this many rows for each input, an SVM's search begins in the dual. */
+const FEW_ROWS_PER_INPUT = 2;
 
 /** Adds the penalty, from which intercepts are free, and takes the mean over `total` rows, from one in `every`. */
 function penalized(lossAt: LinearLoss, stride: number, c: number, total: number) {
@@ -57,6 +61,9 @@ export function fitLinear(dataset: Weighted, loss: 'log' | 'hinge', c: number, r
   const rarest = labels.counts.reduce((a, b) => Math.min(a, b));
 
   const point = allocate(Float64Array, outputs * stride, 'the weights of the model');
+  const weights = Array.from({ length: outputs }, (_, output) =>
+    point.subarray(output * stride, (output + 1) * stride),
+  );
   if (loss === 'log')
     for (const [at, intercept] of priorIntercepts(dataset).entries()) point[(at + 1) * stride - 1] = intercept;
   // The loss curves little along the weight of a rare category. Undoing that by half took the fewest steps.
@@ -67,6 +74,14 @@ export function fitLinear(dataset: Weighted, loss: 'log' | 'hinge', c: number, r
   const reaches = new Float64Array(together * stride).map((_, at) => byInput[at % stride] ?? 1);
   const rows = standardizer(scaling)(matrix);
   const problem = { rows, numeric: scaling.means.length, codes: labels.codes, rowWeights, outputs: together, stride };
+  if (loss === 'hinge' && matrix.rows <= FEW_ROWS_PER_INPUT * inputs) {
+    const hinges = {
+      ...problem,
+      cells: standardize(matrix, scaling),
+      penalties: rowWeights.map((weight) => c * weight),
+    };
+    for (const [output, own] of weights.entries()) descendCoordinates(hinges, first + output, own);
+  }
   withLinearLoss(problem, (lossAt) => {
     const objective = penalized(lossAt, stride, c, matrix.rows);
     for (let output = 0; output < outputs; output += together) {
@@ -80,9 +95,6 @@ export function fitLinear(dataset: Weighted, loss: 'log' | 'hinge', c: number, r
     }
   });
 
-  const weights = Array.from({ length: outputs }, (_, output) =>
-    point.subarray(output * stride, (output + 1) * stride),
-  );
   const predictor = linearPredictor(scaling, weights);
   if (rarest < ROWS_PER_INPUT * inputs) return { predictor };
   return { predictor, outOfBag: (chosen) => predictor.score(gatherRows(matrix, chosen), run.backend) };
