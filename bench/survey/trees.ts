@@ -21,7 +21,7 @@ const tree = decisionTree();
 const forest = randomForest({ trees: SIZE });
 const boosting = gradientBoosting({ rounds: SIZE });
 
-/** Boosting grows a tree for each class in each round, and a file lists each class in each leaf. */
+/** 1,000 classes take seconds, so only one learner of each sort meets them. */
 const fewClasses: KindName[] = ['plain', 'wide', 'narrow', 'heavy-tailed', 'duplicates', 'categorical'];
 
 const peerOf = (call: string, model?: string, size?: number) =>
@@ -78,10 +78,10 @@ export default [
     name: 'gradientBoosting.fit, one round',
     kinds: ['1000-classes'],
   }),
-  fitting(adaBoost({ rounds: 5 }), 'adaboost', 5),
-  fitting(rusBoost({ rounds: 5 }), 'rusboost', 5),
+  fitting(adaBoost({ rounds: 5 }), 'adaboost', 5, { kinds: fewClasses }),
+  fitting(rusBoost({ rounds: 5 }), 'rusboost', 5, { kinds: fewClasses }),
   fitting(easyEnsemble({ members: 1 }), 'easy_ensemble', 1, { kinds: fewClasses }),
-  fitting(balancedBagging({ members: 3 }), 'balanced_bagging', 3),
+  fitting(balancedBagging({ members: 3 }), 'balanced_bagging', 3, { kinds: fewClasses }),
   fitting(evenOdds, undefined, undefined, { kinds: ['plain'] }),
   scoring(tree, 'predictProbabilities', { peer: peerOf('score', 'tree') }),
   scoring(forest, 'predictProbabilities', { peer: peerOf('score', 'forest', SIZE) }),
@@ -90,7 +90,10 @@ export default [
     kinds: fewClasses,
     forms: undefined,
   }),
-  scoring(balancedForest({ trees: SIZE }), 'predict', { peer: peerOf('score', 'balanced_forest', SIZE) }),
+  scoring(balancedForest({ trees: SIZE }), 'predict', {
+    peer: peerOf('score', 'balanced_forest', SIZE),
+    kinds: ['plain'],
+  }),
   saving('toJSON', (model) => () => JSON.stringify(model)),
   saving('loadModel', (model) => {
     const text = JSON.stringify(model);

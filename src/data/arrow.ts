@@ -173,7 +173,12 @@ export function arrowTable(x: ArrowTable, name: string): Table {
   if (twice !== false) fail('INVALID_DATA', `${name} has two columns named ${show(twice)}. Rename one.`);
   return {
     names,
-    values: (at) => Array.from(cellsOf(table.getChildAt(at)), plainCell),
+    values(at) {
+      const cells = cellsOf(table.getChildAt(at));
+      const values = new Array<unknown>(cells.length);
+      for (let row = 0; row < cells.length; row++) values[row] = plainCell(cells[row]);
+      return values;
+    },
     read: (roles) => readTable(table, names, name, roles),
   };
 }
