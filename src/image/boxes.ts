@@ -70,14 +70,24 @@ export function coverBoxes(boxes: readonly Box[], cover: Rectangle): Box[] {
 /** The least box around each moved outline. A move that bends lines needs each side cut into several `pieces`. */
 export function moveBoxes(boxes: readonly Box[], move: (point: Point) => Point, pieces = 1): Box[] {
   return boxes.map((box) => {
-    const outline: Point[] = [];
+    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+    const include = (x: number, y: number) => {
+      const moved = move([x, y]);
+      left = Math.min(left, moved[0]);
+      top = Math.min(top, moved[1]);
+      right = Math.max(right, moved[0]);
+      bottom = Math.max(bottom, moved[1]);
+    };
     for (let piece = 0; piece <= pieces; piece++) {
       const x = box.x + (box.width * piece) / pieces;
       const y = box.y + (box.height * piece) / pieces;
-      outline.push(move([x, box.y]), move([x, box.y + box.height]), move([box.x, y]), move([box.x + box.width, y]));
+      include(x, box.y);
+      include(x, box.y + box.height);
+      // The corners are already in.
+      if (piece === 0 || piece === pieces) continue;
+      include(box.x, y);
+      include(box.x + box.width, y);
     }
-    const [xs, ys] = [0, 1].map((axis) => outline.map((point) => point[axis]));
-    const [x, y] = [Math.min(...xs), Math.min(...ys)];
-    return { ...box, x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+    return { ...box, x: left, y: top, width: right - left, height: bottom - top };
   });
 }

@@ -9,23 +9,29 @@ const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 /** Boxes need the inverse of the field, which this many damped steps find to well within a pixel. */
 const INVERSE_STEPS = 24;
 
-/** The first of the four knots that bear on a position, given in cells, and then their cubic B-spline weights. */
-function spline(position: number, cells: number): number[] {
+/** Writes the first of the four knots that bear on a position, given in cells, and then their cubic B-spline weights. */
+function spline(position: number, cells: number, table: Float64Array, at: number): void {
   const first = Math.max(0, Math.min(Math.floor(position), cells - 1));
   const t = Math.max(0, Math.min(position - first, 1));
   const u = 1 - t;
-  return [first, (u * u * u) / 6, 2 / 3 - t * t * (1 - t / 2), 2 / 3 - u * u * (1 - u / 2), (t * t * t) / 6];
+  table[at] = first;
+  table[at + 1] = (u * u * u) / 6;
+  table[at + 2] = 2 / 3 - t * t * (1 - t / 2);
+  table[at + 3] = 2 / 3 - u * u * (1 - u / 2);
+  table[at + 4] = (t * t * t) / 6;
 }
 
-function splines(pixels: number, cells: number): Float32Array {
-  const table = new Float32Array(5 * pixels);
-  for (let pixel = 0; pixel < pixels; pixel++) table.set(spline(((pixel + 0.5) * cells) / pixels, cells), 5 * pixel);
+/** One for each pixel, rounded as the kernel holds them. */
+function splines(pixels: number, cells: number): Float64Array {
+  const table = new Float64Array(5 * pixels);
+  for (let pixel = 0; pixel < pixels; pixel++) spline(((pixel + 0.5) * cells) / pixels, cells, table, 5 * pixel);
+  table.set(new Float32Array(table));
   return table;
 }
 
 /** The knots from `start`, by the spline at `at` in `table`. */
-function interpolate(knots: Float64Array, start: number, table: ArrayLike<number>, at: number): number {
-  const first = start + table[at];
+function interpolate(knots: Float64Array, start: number, table: Float64Array, at: number): number {
+  const first = start + (table[at] | 0);
   return (
     table[at + 1] * knots[first] +
     table[at + 2] * knots[first + 1] +
@@ -65,18 +71,24 @@ export const elastic = /* @__PURE__ */ defineOperation({
     const values = new Float32Array(FIELD_START + 5 * height + 2 * side * width);
     values.set(splines(height, cells), FIELD_START);
 
-    const move = (source: Point): Point => {
-      const point = [...source] as [number, number];
+    // The splines across and down, at one point.
+    const here = new Float64Array(10);
+    const move = ([sourceX, sourceY]: Point): Point => {
+      let x = sourceX;
+      let y = sourceY;
       for (let step = 0; step < INVERSE_STEPS; step++) {
-        const columns = spline((point[0] * cells) / width, cells);
-        const [first, ...weights] = spline((point[1] * cells) / height, cells);
-        for (const axis of [0, 1]) {
-          const line = (row: number) => interpolate(knots, (2 * (first + row) + axis) * side, columns, 0);
-          const displacement = weights.reduce((sum, weight, row) => sum + weight * line(row), 0);
-          point[axis] += (source[axis] - point[axis] - displacement) / 2;
+        spline((x * cells) / width, cells, here, 0);
+        spline((y * cells) / height, cells, here, 5);
+        let right = 0;
+        let down = 0;
+        for (let row = 0, line = 2 * side * (here[5] | 0); row < 4; row++, line += 2 * side) {
+          right += here[6 + row] * interpolate(knots, line, here, 0);
+          down += here[6 + row] * interpolate(knots, line + side, here, 0);
         }
+        x += (sourceX - x - right) / 2;
+        y += (sourceY - y - down) / 2;
       }
-      return point;
+      return [x, y];
     };
 
     return () => {
