@@ -10,6 +10,7 @@ import { calibrate } from '../models/calibration.js';
 import { type Decision, decide } from '../models/decision.js';
 import { fitCalibration } from '../models/fit-calibration.js';
 import type { Learner, Trained } from '../models/learner.js';
+import type { Descended } from '../models/lineage.js';
 import { foldsOption, outOfFoldScores } from '../models/out-of-fold.js';
 import { costMatrix } from '../models/weighting.js';
 import { readCosts } from '../weights/costs.js';
@@ -75,9 +76,13 @@ function stakesFor({ labels, weights }: Dataset, probabilities: Float64Array, go
 export function trainTuned(
   { options }: TuneThreshold,
   learner: Pick<Learner, 'train'>,
-  dataset: Dataset,
+  dataset: Descended,
   run: Run,
 ): Trained {
+  if (dataset.lineage !== undefined) {
+    const remedy = 'Pass the original rows, and make the sampler a step of this pipeline.';
+    fail('INVALID_DATA', `the data is a sampler's result, so a threshold tuned on it would be false. ${remedy}`);
+  }
   const { classes, codes, counts } = dataset.labels;
   const positive = choosePositive(dataset.labels, options.positive);
   const costs = options.costs && costMatrix(options.costs, classes);

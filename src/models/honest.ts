@@ -6,11 +6,12 @@ import { type Labels, labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick, positionsWhere } from '../data/per-row.js';
 import { afterSetUp } from '../pool/spread.js';
-import { holdOut, innerFolds } from '../splits/parts.js';
+import { type Fold, holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { cheapestDecision, weighByCosts } from './cost-vectors.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
 import type { Learner, Trained } from './learner.js';
+import { asBefore, type Descended, lineageFolds } from './lineage.js';
 import { weightsLike } from './validation.js';
 
 const FOLDS = 5;
@@ -90,17 +91,25 @@ function outOfBagScores({ outOfBag }: Trained, dataset: Dataset, run: Run): Scor
   ];
 }
 
+/** Each fold by its number, and how many rows of each class the folds hold out between them. */
+function foldsOf(dataset: Descended, run: Run): { counts: Int32Array; fold(part: number): Fold } {
+  const random = run.random.fork('calibration folds');
+  if (dataset.lineage !== undefined) return lineageFolds(dataset, dataset.lineage, FOLDS, random);
+  const { parts } = innerFolds(dataset, FOLDS, random);
+  return { counts: dataset.labels.counts, fold: (part) => holdOut(parts, part) };
+}
+
 /** Held-out scores for each class that `known` lacks. */
 function foldScores(known: readonly Scored[], learner: Pick<Learner, 'train'>, dataset: Dataset, run: Run): Scored[] {
   const { labels } = dataset;
   const lacking = labels.counts.slice();
   for (const { rows } of known) for (const row of rows) lacking[labels.codes[row]] = 0;
   if (lacking.every((size) => size === 0)) return [];
-  const { parts } = innerFolds(dataset, FOLDS, run.random.fork('calibration folds'));
-  const wanted = lacking.map((size) => Math.min(size, ENOUGH_ROWS, mostRows(labels)));
+  const folds = foldsOf(dataset, run);
+  const wanted = lacking.map((size, code) => Math.min(size, folds.counts[code], ENOUGH_ROWS, mostRows(labels)));
   const scored: Scored[] = [];
   for (let fold = 0; wanted.some((size) => size > 0); fold++) {
-    const { train, test } = holdOut(parts, fold);
+    const { train, test } = folds.fold(fold);
     const own = sideRun(inFold(run, dataset, train), 'calibration', fold);
     const { predictor } = afterSetUp(
       own,
@@ -126,18 +135,20 @@ function foldScores(known: readonly Scored[], learner: Pick<Learner, 'train'>, d
  * rows that were out of bag or, failing that, held out from further runs of the whole learner, resampling included.
  * The result's probabilities are `calibrate(predictor.score(x, backend), calibration)`.
  */
-export function fitDataset(learner: Learner, given: Dataset, run: Run): Trained {
+export function fitDataset(learner: Learner, given: Descended, run: Run): Trained {
   const dataset = weighByCosts(given);
   const trained = learner.train(dataset, run);
   if (given.costs !== undefined && trained.decision !== undefined) {
     const rival = 'and so would the option "costs" or tuneThreshold';
     fail('INVALID_OPTION', `the data's costs set the decision rule, ${rival}. Leave out one of them.`);
   }
-  if (!trained.skewed && given.costs === undefined) return trained;
+  const { lineage } = given;
+  if (!trained.skewed && given.costs === undefined && lineage === undefined) return trained;
   const classes = dataset.labels.classes.length;
-  const known = outOfBagScores(trained, dataset, run);
+  // A row out of bag may have a copy or a blend in it.
+  const known = lineage ? [] : outOfBagScores(trained, dataset, run);
   const scored = join([...known, ...foldScores(known, trained.understudy ?? learner, dataset, run)], classes);
-  const calibration = fitCalibration(standIn(given, scored), classes);
+  const calibration = fitCalibration(standIn(lineage ? asBefore(given, lineage) : given, scored), classes);
   const decision =
     given.costs === undefined
       ? (trained.decision ?? rawDecision(calibration))

@@ -21,6 +21,7 @@ import { readCostVectors, type TrainingData } from './cost-vectors.js';
 import type { Decision } from './decision.js';
 import { type Description, describe, mapMethods } from './description.js';
 import { fitDataset } from './honest.js';
+import { type Descended, readLineage } from './lineage.js';
 import { createModel, type Model, type ModelParts, type TrainingReport } from './model.js';
 import type { Predictor } from './predictor.js';
 import { receiveModel, type SentModel } from './transfer.js';
@@ -91,7 +92,7 @@ function withTargets(observations: Observations): Dataset {
 }
 
 /** Checks a caller's data for `learner`. */
-export function readTrainingData(learner: Learner, data: unknown, run: Run): Dataset {
+export function readTrainingData(learner: Learner, data: unknown, run: Run): Descended {
   const [rows, costs] = takeCosts(data);
   if (learner.regression && costs !== undefined) fail('INVALID_DATA', 'costs need classes, but this is a regression.');
   if (learner.regression) return withTargets(readObservations(rows, cellScreen(run.backend)));
@@ -100,7 +101,8 @@ export function readTrainingData(learner: Learner, data: unknown, run: Run): Dat
   if (classes.length < 2) {
     fail('INVALID_LABELS', `every label is ${show(classes[0])}, but learning needs at least two classes.`);
   }
-  return costs === undefined ? dataset : { ...dataset, costs: readCostVectors(costs, dataset.labels) };
+  const lineage = readLineage(data, dataset, run);
+  return { ...dataset, lineage, ...(costs !== undefined && { costs: readCostVectors(costs, dataset.labels) }) };
 }
 
 /** All of `fit` but building the model: checking the input, training and calibrating. */

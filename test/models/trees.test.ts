@@ -204,10 +204,10 @@ describe('gradient boosting', () => {
     }
   });
 
-  test('says so when the data is too small for any split', () => {
+  test('says so when the data is too small for the leaves that were asked for', () => {
     const data = blobs([20, 10], 3);
-    expect(gradientBoosting().fit(data).report.notes[0]).toMatch(/lower minLeafRows/);
-    expect(() => gradientBoosting().fit(data, { strict: true })).toThrow(/strict/);
+    expect(gradientBoosting({ minLeafRows: 20 }).fit(data).report.notes[0]).toMatch(/lower minLeafRows/);
+    expect(() => gradientBoosting({ minLeafRows: 20 }).fit(data, { strict: true })).toThrow(/strict/);
   });
 });
 
@@ -291,4 +291,10 @@ describe('with many classes', () => {
     const trees = new Array(60_000).fill({ nodes: [], columns: [], cuts: [], missing: [], ...leaves });
     expect(() => votingTrees(trees, 5000).toJSON()).toThrow('60,000 leaves of 5,000 values each');
   });
+});
+
+test('gradient boosting with its defaults learns from a few dozen rows', () => {
+  const x = Array.from({ length: 30 }, (_, row) => [row]);
+  const y = x.map(([cell]) => cell >= 24);
+  expect(gradientBoosting().fit({ x, y }, { seed: 1 }).predict(x)).toEqual(y);
 });

@@ -1,7 +1,7 @@
 import { addLeaves } from '../../backend/descend.js';
 import type { Run } from '../../backend/run.js';
 import type { Grown, TreeJob } from '../../backend/trees.js';
-import { fail } from '../../core/errors.js';
+import { count, fail } from '../../core/errors.js';
 import { choice, type Given, integer, real, type Settings } from '../../core/options.js';
 import type { Random } from '../../core/random.js';
 import { labelsFromCodes, rowsByClass } from '../../data/labels.js';
@@ -53,7 +53,12 @@ function boostingOptions() {
       max: 1,
       python: ['bagging_fraction'],
     }),
-    ...treeOptions({ maxLeaves: 31, minLeafRows: 20 }),
+    ...treeOptions({ maxLeaves: 31 }),
+    minLeafRows: integer({
+      about: 'The fewest rows in a leaf. By default 20, or an eighth of the rows if that is less.',
+      min: 1,
+      python: treeOptions({}).minLeafRows.python,
+    }),
     minLeafHessian: real({
       about: 'The least sum of second derivatives in a leaf.',
       default: 1e-3,
@@ -141,6 +146,11 @@ function drawRows(rows: number, share: number, random: Random): Int32Array | und
   return drawn?.length ? drawn : undefined;
 }
 
+/** LightGBM's 20 would leave a few dozen rows without any split. */
+function leastLeaf({ minLeafRows, subsample }: BoostingSettings, rows: number): number {
+  return minLeafRows ?? Math.min(20, Math.ceil((rows * subsample) / 8));
+}
+
 /** Yields each round's trees, one for each output. */
 function* boost(
   ground: Ground,
@@ -152,7 +162,13 @@ function* boost(
 ): Generator<Tree[]> {
   const { x, binning, grow } = ground;
   const { minLeafHessian, l2, learningRate } = settings;
-  const growth = { ...limitsOf(settings, x.columns), outputs: 1, minLeafHessian, l2, smoothing: CATEGORY_SMOOTHING };
+  const growth = {
+    ...limitsOf({ ...settings, minLeafRows: leastLeaf(settings, x.rows) }, x.columns),
+    outputs: 1,
+    minLeafHessian,
+    l2,
+    smoothing: CATEGORY_SMOOTHING,
+  };
   const outputs = base.length;
   const scores = startScores(base, x.rows);
   const [gradients, hessians] = [scores.slice(), scores.slice()];
@@ -229,7 +245,7 @@ function train(all: Weighted, settings: BoostingSettings, run: Run): Trained {
   const trees = rounds.flat();
   if (trees.every(({ cuts }) => cuts.length === 0)) {
     run.note(
-      `No tree found a split with ${settings.minLeafRows} rows on each side, so every row gets the same prediction. Try a lower minLeafRows.`,
+      `No tree found a split with ${count(leastLeaf(settings, rows.features.matrix.rows), 'row')} on each side, so every row gets the same prediction. Try a lower minLeafRows.`,
     );
   }
   const link = isRegression(settings) ? 'identity' : 'logits';

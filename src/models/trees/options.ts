@@ -8,12 +8,11 @@ export type FeatureLimit = number | 'all' | 'sqrt' | 'log2';
 interface Defaults {
   readonly maxLeaves?: number;
   readonly maxDepth?: number;
-  readonly minLeafRows?: number;
   readonly featuresPerSplit?: FeatureLimit;
 }
 
 /** The options that every tree learner has, with its own defaults. */
-export function treeOptions({ maxLeaves, maxDepth, minLeafRows = 1, featuresPerSplit = 'all' }: Defaults) {
+export function treeOptions({ maxLeaves, maxDepth, featuresPerSplit = 'all' }: Defaults) {
   const limit = (about: string, min: number, value: number | undefined, python: string[]) =>
     integer({ about, min, python, ...(value !== undefined && { default: value }) }) as Option<number | undefined>;
   return {
@@ -24,7 +23,7 @@ export function treeOptions({ maxLeaves, maxDepth, minLeafRows = 1, featuresPerS
     maxDepth: limit('The most splits on the way to a leaf.', 1, maxDepth, ['max_depth']),
     minLeafRows: integer({
       about: 'The fewest rows in a leaf.',
-      default: minLeafRows,
+      default: 1,
       min: 1,
       python: ['min_samples_leaf', 'min_data_in_leaf', 'min_child_samples'],
     }),
