@@ -4,7 +4,7 @@
  */
 
 /** Adds the first `length` keys to `counts`. */
-export function countKeys(keys: Uint16Array, length: number, counts: Int32Array): void {
+export function countKeys(keys: Uint16Array | Int32Array, length: number, counts: Int32Array): void {
   let i = 0;
   for (; i < length - 3; i += 4) {
     const a = keys[i];

@@ -1,3 +1,4 @@
+import { countKeys } from '../core/buckets.js';
 import { count, fail, show } from '../core/errors.js';
 import { isNumericArray, type NumericArray } from './matrix.js';
 
@@ -42,27 +43,24 @@ function checkLabel(label: unknown, row: number, first: unknown, name: string): 
 /** Whole numbers from 0 up to this are counted in a table, which is several times faster than a `Map`. */
 const SMALL_LABELS = 1 << 16;
 
-/** How often each number occurs, or nothing if any label is not a small whole number. */
-function countSmall(y: LabelArray): Int32Array | undefined {
-  let table = new Int32Array(16);
+/** A number above every label, or 0 if any is not a small whole number. */
+function boundOfSmall(y: LabelArray): number {
+  let bits = 0;
   for (let row = 0; row < y.length; row++) {
     const label = y[row];
-    if (typeof label !== 'number' || (label & (SMALL_LABELS - 1)) !== label) return undefined;
-    if (label >= table.length) {
-      const grown = new Int32Array(2 * label);
-      grown.set(table);
-      table = grown;
-    }
-    table[label]++;
+    if (typeof label !== 'number' || (label & (SMALL_LABELS - 1)) !== label) return 0;
+    bits |= label;
   }
-  return table;
+  return bits + 1;
 }
 
-function encodeSmall(y: LabelArray, table: Int32Array): Labels {
+function encodeSmall(y: LabelArray, bound: number): Labels {
+  const codes = new Int32Array(y as ArrayLike<number>);
+  const table = new Int32Array(bound);
+  countKeys(codes, codes.length, table);
   const classes: number[] = [];
   for (let label = 0; label < table.length; label++) if (table[label] > 0) classes.push(label);
   const counts = Int32Array.from(classes, (label) => table[label]);
-  const codes = new Int32Array(y as ArrayLike<number>);
   if (classes.at(-1) !== classes.length - 1) {
     for (const [code, label] of classes.entries()) table[label] = code;
     for (let row = 0; row < codes.length; row++) codes[row] = table[codes[row]];
@@ -78,8 +76,8 @@ export function encodeLabels(y: unknown, name = 'y'): Labels {
   if (!isLabelArray(y)) {
     fail('INVALID_LABELS', `${name} must be an array or a typed array of labels, but got ${show(y)}.`);
   }
-  const table = countSmall(y);
-  if (table !== undefined) return encodeSmall(y, table);
+  const bound = boundOfSmall(y);
+  if (bound > 0) return encodeSmall(y, bound);
   const codes = new Int32Array(y.length);
   const seen: Label[] = [];
   const known = new Map<Label, number>();
@@ -106,7 +104,7 @@ export function encodeLabels(y: unknown, name = 'y'): Labels {
 
 export function labelsFromCodes(classes: readonly Label[], codes: Int32Array): Labels {
   const counts = new Int32Array(classes.length);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
+  countKeys(codes, codes.length, counts);
   return { classes, codes, counts };
 }
 
