@@ -71,22 +71,39 @@ export class Encoder {
     return fail('INVALID_DATA', `${where}, but in training it held dates. Write it as "2024-03-31", or give null.`);
   }
 
+  /**
+   * Encodes the leading columns that a record has in the model's order, and returns their number. In for…in, engines
+   * read a value from a known slot, several times faster than they look a key up.
+   */
+  private readInOrder(record: Record<string, unknown>, row: number, data: Float64Array): number {
+    const { names } = this;
+    let column = 0;
+    for (const key in record) {
+      if (key !== names[column]) continue;
+      const cell = record[key];
+      if (typeof cell !== 'number' && typeof cell !== 'string' && typeof cell !== 'boolean' && cell !== null) break;
+      data[row * names.length + column] = this.cell(cell, row, column);
+      if (++column === names.length) break;
+    }
+    return column;
+  }
+
   private fromRecords(records: readonly Record<string, unknown>[]): Matrix<Float64Array> {
     const { names } = this;
     const matrix = this.roomFor(records.length);
-    for (let row = 0, at = 0; row < records.length; row++) {
+    for (let row = 0; row < records.length; row++) {
       const record = records[row];
       if (typeof record !== 'object' || record === null || isRow(record)) {
         fail('INVALID_DATA', `row ${row} must be a record, as in training, but got ${show(record)}.`);
       }
-      for (let column = 0; column < names.length; column++) {
+      for (let column = this.readInOrder(record, row, matrix.data); column < names.length; column++) {
         const name = names[column];
         const cell = record[name];
         // Every object inherits a `constructor` and a `__proto__`, which are not its cells.
         const doubtful = cell === undefined || typeof cell === 'function' || typeof cell === 'object';
         if (doubtful && cell !== null && !Object.hasOwn(record, name))
           this.lacks(`row ${row}`, name, Object.keys(record));
-        matrix.data[at++] = this.cell(cell, row, column);
+        matrix.data[row * names.length + column] = this.cell(cell, row, column);
       }
     }
     return matrix;
