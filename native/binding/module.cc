@@ -14,7 +14,7 @@ void exportTrees(Napi::Object exports);
 namespace {
 
 // Must equal CONTRACT in src/backend/addon.ts, or the package refuses this build as stale.
-constexpr int kContract = 1;
+constexpr int kContract = 2;
 
 // obey(allowance), with an Int32Array on a SharedArrayBuffer, which can be neither detached nor shrunk.
 void obey(const Napi::CallbackInfo& info) {

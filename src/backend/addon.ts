@@ -3,7 +3,7 @@ import type { NumericArray } from '../data/matrix.js';
 import { requireAddon } from './host.js';
 
 /** Raise this, and `kContract` in native/binding/module.cc, when a released function of the addon changes. */
-const CONTRACT = 1;
+const CONTRACT = 2;
 
 /** The first argument of every kernel in the addon. */
 export interface Machine {
