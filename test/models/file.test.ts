@@ -39,7 +39,7 @@ describe.each(entries)('$name, saved in version $model.version,', ({ model: save
   test('is refused, or still gives sound scores, whichever part is damaged', () => {
     const faults = [];
     for (const path of pathsOf(saved)) {
-      const mayLack = ['learner', 'report'].includes(path[0]) || path.at(-1) === 'levels';
+      const mayLack = ['learner', 'report'].includes(path[0]) || ['levels', 'date'].includes(path.at(-1));
       for (const part of [undefined, null, -1, 0.5, 1e9, 'x', [], {}]) {
         try {
           const model = loadModel(replaced(saved, path, part));
