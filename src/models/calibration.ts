@@ -14,8 +14,21 @@ export interface Calibration {
 /** Keeps the logarithm of a score of 0 finite. */
 export const TINY = 1e-300;
 
+/** The same bits as the general case, with one exponential in place of two. */
+function softmaxOfTwo(values: Float64Array, at: number): void {
+  const gap = values[at + 1] - values[at];
+  const lesser = Math.exp(-Math.abs(gap));
+  const larger = Number(gap > 0);
+  values[at + larger] = 1 / (1 + lesser);
+  values[at + 1 - larger] = lesser / (1 + lesser);
+}
+
 /** Turns the `length` logits at `at` into probabilities, in place. */
 export function softmax(values: Float64Array, at: number, length: number): void {
+  if (length === 2) {
+    softmaxOfTwo(values, at);
+    return;
+  }
   let largest = -Infinity;
   let sum = 0;
   for (let i = at; i < at + length; i++) largest = Math.max(largest, values[i]);
