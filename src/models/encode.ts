@@ -8,6 +8,7 @@ import { readIsoDate } from '../data/dates.js';
 import { asTable, type Table } from '../data/features.js';
 import { checkMatrix } from '../data/flat.js';
 import { allocateMatrix, asFloat64, type Matrix } from '../data/matrix.js';
+import { levelOfDate } from '../data/text/levels.js';
 import type { Column, Schema } from './columns.js';
 
 /** Checks new rows, and encodes them as a model's training rows were. */
@@ -60,8 +61,9 @@ export class Encoder {
       const where = `row ${row}, column ${show(this.names[column])} is ${show(cell)}`;
       fail('INVALID_DATA', `${where}, but in training it held ${types.join('s and ')}s. Convert it, or give null.`);
     }
-    if (this.codes[column] === undefined) checkMissing(cell, row, this.names[column], 'x');
-    return Number.NaN;
+    const { levels } = this.columns[column];
+    if (levels === undefined) checkMissing(cell, row, this.names[column], 'x');
+    return (levels && this.codes[column]?.get(levelOfDate(levels, cell))) ?? Number.NaN;
   }
 
   private date(cell: unknown, row: number, column: number): number {

@@ -74,7 +74,8 @@ function looksLikeHeader([first, ...rest]: readonly Line[], missing: readonly st
     if (!isPresent(top)) continue;
     const below = body.map(({ cells }) => cells[position]).filter(isPresent);
     const recurs = below.includes(top);
-    if (isValue(top)) signs.numbers++;
+    // A date over other things is a name, as in a table with a column for each month.
+    if (isNumeral(top) || (isDate(top) && below.every(isDate))) signs.numbers++;
     else if (recurs) signs.recurring++;
     else if (known.some((name) => name.toLowerCase() === top.toLowerCase())) return true;
     else if (below.filter(isValue).length * 2 > below.length) signs.wordsOverNumbers++;

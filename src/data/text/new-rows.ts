@@ -53,7 +53,7 @@ export function rowSpeller(schema: Schema, rows: readonly Row[], layout: Layout,
   });
 
   // A new row keeps its seed's date, which is sure to be a working day or the first of a month if all the others are.
-  const isDate = layout.readers.map(({ position }) => schema.columns[position].type === 'date');
+  const isDate = layout.readers.map(({ position, declared }) => !declared && schema.columns[position].type === 'date');
 
   /** What all the new rows of one seed share. Printing numbers is most of the work, so the rest is done once. */
   const spellerOf = (seed: number) => {

@@ -27,7 +27,7 @@ export interface FileColumn {
 export const MISSING_NUMBER = /^(?:-+|[–—.]|#?n\.?\/?a\.?|nan|null|none)$/i;
 
 /** What pandas and MySQL write for no date. */
-const MISSING_DATE = /^(?:NaT|0000-00-00(?: 00:00:00)?)$/;
+export const MISSING_DATE = /^(?:NaT|0000-00-00(?: 00:00:00)?)$/;
 
 /** Leading zeros, or more digits than a float holds, make a whole number a code. */
 const CODE = /^(?:0\d+|[+-]?\d{16,})$/;
@@ -141,9 +141,11 @@ export class Profile {
     return this.words + this.booleans + this.dates.count + this.noDates;
   }
 
-  /** Whether most of its cells are dates. */
+  /** Whether most of its cells are dates. Those that could be versions count only if all the rest are dates too. */
   get dated(): boolean {
-    return this.dates.count > this.numbers + this.words + this.booleans;
+    const { count, versions } = this.dates;
+    const strays = this.numbers + this.words + this.booleans;
+    return count - versions > (strays > 0 ? strays + versions : 0);
   }
 
   private finishDates(name: string, rows: number, usual: Spelling, given: Spelling): FileColumn {

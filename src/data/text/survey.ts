@@ -66,8 +66,8 @@ export class Survey {
     const proven = (['.', ','] as const).filter((mark) => profiles.some((own) => own.numeric && own.proof[mark]));
     // Semicolons are the habit of those who write decimal commas, but not only theirs.
     const customary = proven.length === 0 && sheet.dialect?.separator !== ';' ? '.' : undefined;
-    const orders = [...new Set(profiles.flatMap(({ dated, dates }) => (dated && dates.proven) || []))];
     const like = settings.like?.separator === sheet.dialect?.separator ? settings.like : undefined;
+    const orders = [...new Set(profiles.flatMap(({ dated, dates }) => (dated && dates.proven(like?.dateOrder)) || []))];
     const spelling = {
       decimal: settings.decimal ?? soleOf(proven, like?.decimal),
       dateOrder: settings.dateOrder ?? soleOf(orders, like?.dateOrder),

@@ -5,12 +5,13 @@ import type { Features, Table, Trained } from '../features.js';
 import type { Label } from '../labels.js';
 import { allocateMatrix } from '../matrix.js';
 import { type Block, finishReading } from '../source.js';
+import { type DateOrder, readDate } from './dates.js';
 import { type Cells, decode, holdsNumbers, meaningOf } from './decode.js';
 import { placeholderName } from './dialect.js';
 import { levelFinder } from './levels.js';
 import { rowMaker, rowSpeller, spellLike } from './new-rows.js';
 import { readNumeral } from './numerals.js';
-import { type FileColumn, MISSING_NUMBER } from './profile.js';
+import { type FileColumn, MISSING_DATE, MISSING_NUMBER } from './profile.js';
 import type { Row } from './sheet.js';
 import type { Schema } from './survey.js';
 import { csvWriter } from './write.js';
@@ -33,6 +34,13 @@ function withNulls(cells: Cells): (Label | null)[] {
   return values;
 }
 
+/** A cell of a column that is known to hold dates, though its own few cells do not show that. */
+function asDate(cell: Label | null, order?: DateOrder): Label | null {
+  if (cell === null || MISSING_NUMBER.test(`${cell}`) || MISSING_DATE.test(`${cell}`)) return null;
+  const time = readDate(`${cell}`, order);
+  return Number.isNaN(time) ? cell : time;
+}
+
 /** The rows of a file as they were typed, with the type of each column. Every method takes one as `x`. */
 export class FileTable implements Table {
   readonly names: readonly string[];
@@ -52,9 +60,15 @@ export class FileTable implements Table {
     return this.decoded[position];
   }
 
+  /** A column's cells as text, whatever its type. */
+  private asText(position: number): (Label | null)[] {
+    const { sheet, marks } = this.schema;
+    const column = { ...this.columns[position], type: 'text' } as const;
+    return this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], column, marks));
+  }
+
   /** With `like`, the cells are read as training read that column, since a few rows may suggest another type. */
   values(position: number, like?: Trained): (Label | null)[] {
-    const { sheet, marks } = this.schema;
     const column = this.columns[position];
     const levels = like?.levels;
     if (like !== undefined && levels === undefined && column.doubt !== undefined) {
@@ -66,9 +80,10 @@ export class FileTable implements Table {
     }
     let cells =
       typeof levels?.[0] === 'string' && column.type !== 'text'
-        ? this.rows.map((row) => meaningOf(sheet.cellsOf(row)[position], { ...column, type: 'text' }, marks))
+        ? this.asText(position)
         : withNulls(this.cells(position));
     if (like === undefined) return cells;
+    if (like.date && column.type === 'text') return cells.map((cell) => asDate(cell, this.schema.spelling.dateOrder));
     const heldNumbers = levels === undefined || typeof levels[0] === 'number';
     if (heldNumbers && column.type === 'text' && column.doubt === undefined) {
       cells = cells.map((cell) => {
@@ -120,8 +135,8 @@ export class FileTable implements Table {
       if (doubt !== undefined && !reader.declared) {
         fail('INVALID_DATA', `column ${show(name)} ${doubt}, or list the column in "categorical" or "ignore".`);
       }
-      const cells = this.cells(reader.position);
       const isTime = type === 'date' && !reader.declared;
+      const cells = type === 'date' && !isTime ? this.asText(reader.position) : this.cells(reader.position);
       for (let row = 0; row < matrix.rows; row++) {
         const cell = isTime ? readIsoDate(`${cells[row]}`) : cells[row];
         matrix.data[row * matrix.columns + column] = reader.read(cell, row);
