@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
@@ -35,8 +36,8 @@ export interface ModelFile extends TableNotes {
   readonly model: Model;
 }
 
-/** A model is one string, which in Node has at most 2²⁹ − 24 characters. */
-const LARGEST_MODEL = 500e6;
+/** A model is one string, so any that could be written can be read. */
+const LARGEST_MODEL = constants.MAX_STRING_LENGTH;
 
 const PAST_LIMIT = `past the limit of ${megabytes(LARGEST_MODEL)} for a model file`;
 

@@ -73,9 +73,9 @@ const cases = {
     /row group of 2,000,000 rows/,
   ],
   'too large a model': [
-    (path) => [writeFileSync(path('in'), '{'), truncateSync(path('in'), 501e6)],
+    (path) => [writeFileSync(path('in'), '{'), truncateSync(path('in'), 2 ** 29)],
     'predict texts.csv --model in',
-    /limit of 500 MB/,
+    /limit of 537 MB/,
   ],
   'too many words': [file(() => '16000001 2\na 1 2\n'), texts, /limit of 16,000,000 words.*--limit/],
   'more words than the heap holds': [
