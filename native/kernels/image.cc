@@ -292,8 +292,7 @@ class Painter {
     const CellLoops& loops = isFloat ? loops_.floats : loops_.bytes;
     const size_t cell = isFloat ? sizeof(float) : 1;
     const int64_t source = read.address(), target = read.address(), bytes = read.whole(1, 4 * kMostPixels) * cell;
-    const Cells cells = {read.source(source, bytes, cell), read.target(target, bytes, cell),
-                         static_cast<size_t>(bytes)};
+    const Pass cells = {read.source(source, bytes, cell), read.target(target, bytes, cell), static_cast<size_t>(bytes)};
     switch (kernel) {
       case kAddNoise: {
         const uint8_t* state = read.source(read.address(), 64);

@@ -24,7 +24,8 @@ struct Area {
   int pixelBytes;  // 1, 2, 3, 4, 12 or 16.
 };
 
-struct Cells {
+// The cells that a kernel reads, and where it writes as many.
+struct Pass {
   const uint8_t* source;
   uint8_t* target;
   size_t bytes;
@@ -46,7 +47,7 @@ struct Warp {
 };
 
 struct Blur {
-  Cells cells;
+  Pass cells;
   Area area;
   int channels;
   const float* taps;
@@ -60,16 +61,16 @@ constexpr int kLargestRadius = 127;
 // For one type of cell.
 struct CellLoops {
   void (*blur)(const Blur&);
-  void (*addNoise)(const Cells&, const uint8_t* state, float sigma);
-  void (*scale)(const Cells&, const float* lines);
-  void (*mix)(const Cells&, const uint8_t* other, float share);
-  void (*saturate)(const Cells&, int channels, float factor);
-  void (*contrast)(const Cells&, int channels, double factor);
-  void (*stretch)(const Cells&, int channels);
-  void (*equalize)(const Cells&, int channels);
-  void (*solarize)(const Cells&, int level);
-  void (*posterize)(const Cells&, int bits);
-  void (*copyAlpha)(const Cells&);
+  void (*addNoise)(const Pass&, const uint8_t* state, float sigma);
+  void (*scale)(const Pass&, const float* lines);
+  void (*mix)(const Pass&, const uint8_t* other, float share);
+  void (*saturate)(const Pass&, int channels, float factor);
+  void (*contrast)(const Pass&, int channels, double factor);
+  void (*stretch)(const Pass&, int channels);
+  void (*equalize)(const Pass&, int channels);
+  void (*solarize)(const Pass&, int level);
+  void (*posterize)(const Pass&, int bits);
+  void (*copyAlpha)(const Pass&);
 };
 
 struct ImageLoops {

@@ -58,7 +58,7 @@ struct Stretch {
 
 // Calls step(source, other, target) every kStep bytes. A step may reach kReach bytes, so the last few work on copies.
 template <size_t kStep, size_t kReach = kStep, class Step>
-void inSteps(const Cells& cells, const uint8_t* other, Step step) {
+void inSteps(const Pass& cells, const uint8_t* other, Step step) {
   const auto [source, target, bytes] = cells;
   size_t at = 0;
   for (; at + kReach <= bytes; at += kStep) step(source + at, other + at, target + at);
@@ -73,7 +73,7 @@ void inSteps(const Cells& cells, const uint8_t* other, Step step) {
 
 // Stores change(vector) for each vector of the source.
 template <class Change>
-void mapVectors(const Cells& cells, Change change) {
+void mapVectors(const Pass& cells, Change change) {
   inSteps<kVectorBytes>(cells, cells.source,
                         [=](const uint8_t* from, const uint8_t*, uint8_t* to) { store(to, change(load(from))); });
 }

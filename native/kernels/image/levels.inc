@@ -92,7 +92,7 @@ size_t tallySteps(const float* cells, size_t count, int channels, Tally* tallies
 }
 
 template <class Cell>
-void tally(const Cells& cells, int channels, Tally* tallies) {
+void tally(const Pass& cells, int channels, Tally* tallies) {
   const Cell* source = reinterpret_cast<const Cell*>(cells.source);
   const size_t count = cells.bytes / sizeof(Cell);
   for (size_t at = tallySteps(source, count, channels, tallies); at < count; at++) {
@@ -101,7 +101,7 @@ void tally(const Cells& cells, int channels, Tally* tallies) {
 }
 
 template <class Cell>
-void contrast(const Cells& cells, int channels, double factor) {
+void contrast(const Pass& cells, int channels, double factor) {
   Tally tallies[4];
   tally<Cell>(cells, channels, tallies);
   const auto mean = [&](int channel) {
@@ -117,7 +117,7 @@ void contrast(const Cells& cells, int channels, double factor) {
 }
 
 template <class Cell>
-void stretch(const Cells& cells, int channels) {
+void stretch(const Pass& cells, int channels) {
   Tally tallies[4];
   tally<Cell>(cells, channels, tallies);
   float lines[2 * kStepCells];
@@ -151,7 +151,7 @@ void flatten(const uint32_t* counts, uint32_t pixels, Cell* table) {
 }
 
 template <class Cell>
-void equalize(const Cells& cells, int channels) {
+void equalize(const Pass& cells, int channels) {
   withChannels(channels, [&](auto constant) {
     constexpr int kChannels = decltype(constant)::value;
     const Cell* source = reinterpret_cast<const Cell*>(cells.source);

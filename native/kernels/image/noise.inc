@@ -47,7 +47,7 @@ Reals radiusOf(Bits bits) {
 }
 
 template <class Cell>
-void addNoise(const Cells& cells, const uint8_t* state, float sigma) {
+void addNoise(const Pass& cells, const uint8_t* state, float sigma) {
   using Step = Stretch<Cell, 2>;
   constexpr size_t kBlock = 16;
   const Reals deviation = splat(sigma * kWhite<Cell>);

@@ -12,7 +12,7 @@ Bits weighPairs(Bits pairs, Bits weights, Bits offset) {
   return shiftDown32(dot16(pairs, weights) + offset, kFraction);
 }
 
-void scaleBytes(const Cells& cells, float gain, float offset) {
+void scaleBytes(const Pass& cells, float gain, float offset) {
   const Bits evens = splatPair(fixed(gain), 0);
   const Bits offsets = splat32(fixed(offset + 0.5f));
   const auto scaleWords = [=](Bits wide) {
@@ -25,7 +25,7 @@ void scaleBytes(const Cells& cells, float gain, float offset) {
 }
 
 template <class Cell>
-void scale(const Cells& cells, const float* lines) {
+void scale(const Pass& cells, const float* lines) {
   const float* offsets = lines + kStepCells;
   const auto isFlat = [](const float* line) { return memcmp(line, line + 1, (kStepCells - 1) * sizeof(float)) == 0; };
   if (!kIsFloat<Cell> && isFlat(lines) && isFlat(offsets) && fitsFixed(lines[0])) {
@@ -40,7 +40,7 @@ void scale(const Cells& cells, const float* lines) {
   });
 }
 
-void mixBytes(const Cells& cells, const uint8_t* other, float share) {
+void mixBytes(const Pass& cells, const uint8_t* other, float share) {
   const uint32_t whole = static_cast<uint32_t>(lrintf(share * (1 << kShareFraction)));
   const Bits shares = splatPair(whole & 127, whole >> 7);
   const auto part = [=](Bits pairs) {
@@ -59,7 +59,7 @@ void mixBytes(const Cells& cells, const uint8_t* other, float share) {
 }
 
 template <class Cell>
-void mix(const Cells& cells, const uint8_t* other, float share) {
+void mix(const Pass& cells, const uint8_t* other, float share) {
   if (!kIsFloat<Cell> && fabsf(share) < 1.99f) return mixBytes(cells, other, share);
   using Step = Stretch<Cell, 2>;
   inSteps<Step::kBytes, Step::kBytes + 16>(cells, other, [=](const uint8_t* first, const uint8_t* second, uint8_t* to) {
@@ -80,7 +80,7 @@ Bits interleaving() {
 
 // Four pixels in each half.
 template <int kChannels>
-void saturateBytes(const Cells& cells, float factor) {
+void saturateBytes(const Pass& cells, float factor) {
   const auto fromEachPixel = [](uint32_t first, uint32_t step) {
     return words(first, first + step, first + 2 * step, first + 3 * step);
   };
@@ -102,7 +102,7 @@ void saturateBytes(const Cells& cells, float factor) {
 
 // One pixel in each half.
 template <class Cell, int kChannels>
-void saturateReals(const Cells& cells, float factor) {
+void saturateReals(const Pass& cells, float factor) {
   const Reals red = splat(0.299f * (1 - factor)), green = splat(0.587f * (1 - factor));
   const Reals blue = splat(0.114f * (1 - factor));
   constexpr int kGap = kChannels * sizeof(Cell);
@@ -117,13 +117,13 @@ void saturateReals(const Cells& cells, float factor) {
 }
 
 template <class Cell>
-void saturate(const Cells& cells, int channels, float factor) {
+void saturate(const Pass& cells, int channels, float factor) {
   if (!kIsFloat<Cell> && fitsFixed(factor)) return (channels == 3 ? saturateBytes<3> : saturateBytes<4>)(cells, factor);
   (channels == 3 ? saturateReals<Cell, 3> : saturateReals<Cell, 4>)(cells, factor);
 }
 
 template <class Cell>
-void solarize(const Cells& cells, int level) {
+void solarize(const Pass& cells, int level) {
   const Bits least = kIsFloat<Cell> ? asBits(splat((static_cast<float>(level) - 0.5f) / 255)) : splat8(level);
   mapVectors(cells, [=](Bits values) {
     if (!kIsFloat<Cell>) return values ^ atLeast8(values, least);
@@ -132,7 +132,7 @@ void solarize(const Cells& cells, int level) {
 }
 
 template <class Cell>
-void posterize(const Cells& cells, int bits) {
+void posterize(const Pass& cells, int bits) {
   const Bits kept = splat8(0xff00 >> bits);
   mapVectors(cells, [=](Bits values) {
     if (!kIsFloat<Cell>) return values & kept;
@@ -141,7 +141,7 @@ void posterize(const Cells& cells, int bits) {
 }
 
 template <class Cell>
-void copyAlpha(const Cells& cells) {
+void copyAlpha(const Pass& cells) {
   const Bits alpha = kIsFloat<Cell> ? words(0, 0, 0, ~0u) : splat32(0xff000000);
   inSteps<kVectorBytes>(cells, cells.target, [=](const uint8_t* from, const uint8_t* colors, uint8_t* to) {
     store(to, select(alpha, load(from), load(colors)));
