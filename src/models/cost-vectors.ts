@@ -8,8 +8,9 @@ import type { Labels } from '../data/labels.js';
 import { allocateMatrix, type Matrix } from '../data/matrix.js';
 import { sumOf } from '../data/scores.js';
 import { type Costs, costRows, readCosts } from '../weights/costs.js';
-import type { Calibration } from './calibration.js';
-import type { Decision } from './decision.js';
+import { type Calibration, calibrate } from './calibration.js';
+import { type Decision, decide } from './decision.js';
+import { fitCalibration, type HeldOut } from './fit-calibration.js';
 
 /** What a learner is fitted on. */
 export interface TrainingData extends Data {
@@ -49,11 +50,7 @@ export function weighByCosts(dataset: Dataset): Dataset {
  * that are weighted by their costs, so the two differ by what is at stake for each class. That is divided among the
  * class's mistakes as its rows' costs are.
  */
-export function cheapestDecision(
-  { costs, labels, weights }: Dataset,
-  honest: Calibration,
-  costly: Calibration,
-): Decision {
+function ruleBetween({ costs, labels, weights }: Dataset, honest: Calibration, costly: Calibration): Decision {
   const { data, columns } = costs as Matrix<Float64Array>;
   const logs = costly.offsets.map((offset, code) => (offset * honest.slope) / costly.slope - honest.offsets[code]);
   const largest = logs.reduce((a, b) => Math.max(a, b));
@@ -70,4 +67,31 @@ export function cheapestDecision(
       return own.map((cost) => (stakes[truth] * cost) / total || 0);
     }),
   };
+}
+
+/**
+ * The decision rule for a dataset with costs. `plain` and `weighted` are the scores of its held-out `rows`, without and
+ * with their costs in their weights.
+ *
+ * Where the two calibrations differ in slope, the rule still finds the class with the most at stake, but it distorts the
+ * odds that a cost matrix needs, and on weak scores without bound. So a calibration of the same slope competes with it.
+ */
+export function cheapestDecision(
+  dataset: Dataset,
+  honest: Calibration,
+  rows: Int32Array,
+  plain: HeldOut,
+  weighted: HeldOut,
+): Decision {
+  const { data, columns } = dataset.costs as Matrix<Float64Array>;
+  const free = ruleBetween(dataset, honest, fitCalibration(weighted, columns));
+  if (columns === 2) return free;
+  const parallel = ruleBetween(dataset, honest, fitCalibration(weighted, columns, honest));
+  const probabilities = calibrate(plain.scores.slice(), honest);
+  const costOf = (rule: Decision) =>
+    decide(probabilities, columns, rule).reduce(
+      (sum, guess, at) => sum + plain.weights[at] * data[rows[at] * columns + guess],
+      0,
+    );
+  return costOf(free) < costOf(parallel) ? free : parallel;
 }

@@ -114,8 +114,15 @@ function minimize(heldOut: HeldOut, start: readonly number[], size: number): rea
   return point;
 }
 
-/** The calibration of least log loss. At that optimum, each class's mean probability equals its share of the rows. */
-export function fitCalibration({ scores, codes, weights }: HeldOut, classes: number): Calibration {
+/**
+ * The calibration of least log loss. At that optimum, each class's mean probability equals its share of the rows. Given
+ * one that it must be `parallel` to, only the offsets are fitted.
+ */
+export function fitCalibration(
+  { scores, codes, weights }: HeldOut,
+  classes: number,
+  parallel?: Calibration,
+): Calibration {
   // A score of exactly 0 is a count of votes, which says "rare" and not "impossible".
   const floor = scores.includes(0) ? 1e-3 : 1e-9;
   const meanWeight = weights.reduce((sum, weight) => sum + weight, TINY) / weights.length;
@@ -125,6 +132,9 @@ export function fitCalibration({ scores, codes, weights }: HeldOut, classes: num
     weights: weights.map((weight) => weight / meanWeight),
   };
   for (let at = 0; at < scores.length; at++) logs.scores[at] = Math.log(scores[at] + floor);
+  if (parallel !== undefined) {
+    return { ...parallel, offsets: minimize(logs, [...parallel.offsets, parallel.slope], classes).slice(0, classes) };
+  }
   // From a flat start, no probability is saturated, so the first steps are sound.
   const shares = new Array<number>(classes).fill(0.5);
   for (let row = 0; row < codes.length; row++) shares[codes[row]] += logs.weights[row];

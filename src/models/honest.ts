@@ -148,10 +148,11 @@ export function fitDataset(learner: Learner, given: Descended, run: Run): Traine
   // A row out of bag may have a copy or a blend in it.
   const known = lineage ? [] : outOfBagScores(trained, dataset, run);
   const scored = join([...known, ...foldScores(known, trained.understudy ?? learner, dataset, run)], classes);
-  const calibration = fitCalibration(standIn(lineage ? asBefore(given, lineage) : given, scored), classes);
+  const heldOut = standIn(lineage ? asBefore(given, lineage) : given, scored);
+  const calibration = fitCalibration(heldOut, classes);
   const decision =
     given.costs === undefined
       ? (trained.decision ?? rawDecision(calibration))
-      : cheapestDecision(given, calibration, fitCalibration(standIn(dataset, scored), classes));
+      : cheapestDecision(given, calibration, scored.rows, heldOut, standIn(dataset, scored));
   return { ...trained, skewed: false, calibration, decision };
 }
