@@ -28,16 +28,38 @@ function pricesOf(costs: CostRows): Prices {
   return prices;
 }
 
+/**
+ * Settles a tie, as a forest's votes often give, among the classes with at least `close` at stake. Only rounding parts
+ * them, so their costs are summed just as a matrix's are, and a saved model keeps its answers.
+ */
+function cheapestAmong(row: Float64Array, stakes: Float64Array, close: number): number {
+  let cheapest = 0;
+  for (let guess = 0, least = Infinity; guess < row.length; guess++) {
+    if (row[guess] * stakes[guess] < close) continue;
+    let cost = 0;
+    for (let truth = 0; truth < row.length; truth++) if (truth !== guess) cost += row[truth] * stakes[truth];
+    if (!(cost < least)) continue;
+    least = cost;
+    cheapest = guess;
+  }
+  return cheapest;
+}
+
 /** The class with the most at stake is the cheapest guess, and finding it takes K steps where a matrix takes K². */
 function mostAtStake(probabilities: Float64Array, classes: number, stakes?: Float64Array): Int32Array {
   const codes = new Int32Array(probabilities.length / classes);
   for (let row = 0, at = 0; row < codes.length; row++) {
-    for (let code = 0, most = -1; code < classes; code++) {
+    let most = -1;
+    let second = -1;
+    for (let code = 0; code < classes; code++) {
       const stake = probabilities[at++] * (stakes === undefined ? 1 : stakes[code]);
-      if (!(stake > most)) continue;
-      most = stake;
-      codes[row] = code;
+      if (!(stake > second)) continue;
+      if (stake > most) codes[row] = code;
+      second = Math.min(stake, most);
+      most = Math.max(stake, most);
     }
+    const close = most * (1 - classes * classes * Number.EPSILON);
+    if (stakes && second >= close) codes[row] = cheapestAmong(probabilities.subarray(at - classes, at), stakes, close);
   }
   return codes;
 }

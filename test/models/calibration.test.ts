@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { calibrate, rawDecision } from '../../src/models/calibration.js';
 import { decide } from '../../src/models/decision.js';
 import { fitCalibration } from '../../src/models/fit-calibration.js';
+import { cheapestCodes } from '../../src/weights/decisions.js';
 import { expectClose } from '../support/close.js';
 import { columnMeans } from '../support/labeled.js';
 import { drawsFrom } from '../support/shapes.js';
@@ -53,4 +54,15 @@ test('with many classes too, each mean probability is the class’s share', () =
 
 test('a calibration never reverses the ranking', () => {
   expect(fitCalibration(exactly({ slope: -1, offsets: [0, -1] }), 2).slope).toBeGreaterThan(0);
+});
+
+test('after a remedy, tied votes go to the class that the whole cost matrix picks', () => {
+  const offsets = [0.3, -1.1, 0.7, -2.3, 1.9];
+  const calibration = { slope: 0.8, floor: 1e-3, offsets };
+  // Every way to give each class up to three votes.
+  const votes = new Float64Array(5 * 4 ** 5).map((_, at) => ((Math.floor(at / 5) >> (2 * (at % 5))) & 3) / 10);
+  const data = calibrate(votes, calibration);
+  const decision = rawDecision(calibration);
+  const matrix = new Float64Array(decision.costs.flat());
+  expect(decide(data, 5, decision)).toEqual(cheapestCodes({ data, rows: 4 ** 5, columns: 5 }, matrix));
 });
