@@ -123,12 +123,15 @@ export function resampler(y: LabelArray, output: Output, design: Design) {
     };
   }
   const { classes, codes, counts } = labels;
-  const surprise = holdsLabels(output, labels)
+  const guessed = holdsLabels(output, labels);
+  const surprise = guessed
     ? surpriseLabels(labels, output, design.ignore)
     : surpriseScores(labels, output as Scores, design.ignore);
-  // So many numbers may be amounts, for which no output is simply a miss.
-  const amounts = typeof classes[0] === 'number' && !areFew(labels) && columnsOf(output) === 1;
-  const shared = amounts ? 0 : Math.min(1, 2 / classes.filter((label) => label !== design.ignore).length);
+  const counted = classes.filter((label) => label !== design.ignore).length;
+  // Numbers may be amounts, for which no output is simply a miss: if there are many, or more than one score can part.
+  const estimated = !guessed && counted > 2 && design.positive === undefined;
+  const amounts = typeof classes[0] === 'number' && columnsOf(output) === 1 && (estimated || !areFew(labels));
+  const shared = amounts ? 0 : Math.min(1, 2 / counted);
   const chances = Float64Array.from(classes, (label, code) => {
     const added = label === design.positive ? 1 : shared;
     return added / (counts[code] + added);

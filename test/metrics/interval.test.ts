@@ -126,3 +126,10 @@ test('takes a metric whose third argument is cost vectors', () => {
   expect(value).toBe(100);
   for (const reach of [value - low, high - value]) expect(Math.abs(reach - 1.96 * Math.sqrt(75))).toBeLessThan(3);
 });
+
+test('estimates of an amount that takes few values get no made-up misses', () => {
+  const y = Array.from({ length: 300 }, (_, row) => 1000 * (row % 5));
+  const estimates = y.map((amount, row) => amount + (row % 2 ? 0.25 : -0.75));
+  const worstError = (truth, guess) => Math.max(...truth.map((amount, row) => Math.abs(amount - guess[row])));
+  expect(confidenceInterval(worstError, y, estimates, { resamples: 50, seed: 1 }).high).toBe(0.75);
+});
