@@ -148,11 +148,12 @@ export function fitDataset(learner: Learner, given: Descended, run: Run): Traine
   // A row out of bag may have a copy or a blend in it.
   const known = lineage ? [] : outOfBagScores(trained, dataset, run);
   const scored = join([...known, ...foldScores(known, trained.understudy ?? learner, dataset, run)], classes);
-  const heldOut = standIn(lineage ? asBefore(given, lineage) : given, scored);
+  const heldOutOf = (whole: Dataset) => standIn(lineage ? asBefore(whole, lineage) : whole, scored);
+  const heldOut = heldOutOf(given);
   const calibration = fitCalibration(heldOut, classes);
   const decision =
     given.costs === undefined
       ? (trained.decision ?? rawDecision(calibration))
-      : cheapestDecision(given, calibration, scored.rows, heldOut, standIn(dataset, scored));
+      : cheapestDecision(given, calibration, scored.rows, heldOut, heldOutOf(dataset));
   return { ...trained, skewed: false, calibration, decision };
 }

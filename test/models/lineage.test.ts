@@ -8,6 +8,7 @@ import {
   randomUndersample,
   smote,
   smoteEnn,
+  totalCost,
   tuneThreshold,
 } from '../../src/index.js';
 import { drawsFrom } from '../support/shapes.js';
@@ -48,6 +49,23 @@ describe("a learner that is fitted on a sampler's result", () => {
     expect(rareShare(model)).toBeLessThan(0.2);
     expect(rareShare(logisticRegression().fit({ x: result.x, y: result.y }))).toBeGreaterThan(0.3);
     expect((await logisticRegression().fitAsync(result, { seed: 1 })).toJSON()).toEqual(model.toJSON());
+  });
+
+  test('weighs the costs in the data against the true shares', () => {
+    const costs = [
+      [0, 1],
+      [3, 0],
+    ];
+    const [resampled, plain] = [smote().resample(data, { seed: 1 }), data].map((rows) =>
+      totalCost(
+        fresh.y,
+        logisticRegression()
+          .fit({ ...rows, costs }, { seed: 1 })
+          .predict(fresh.x),
+        costs,
+      ),
+    );
+    expect(resampled).toBeLessThan(1.1 * plain);
   });
 
   test('copes with a class of one row, and with groups', () => {
