@@ -33,7 +33,7 @@ export function prepareWalks(): void {
   batch = Span.of<f64>(<f64>Search.columns * BATCH);
   batch.fill(Search.columns * BATCH, 0);
   vector = Span.of<f64>(<f64>Search.columns * LANES);
-  if (Lists.areLong()) Piles.prepare(BATCH);
+  if (Lists.areLong()) Piles.prepare(min(BATCH, Search.queryCount));
 }
 
 /** Returns a rough count of the cycles spent. Past `cycles` it stops, and the lists mean nothing. */

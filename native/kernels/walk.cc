@@ -9,7 +9,7 @@ Walker::Walker(const Search& search, const Tree& tree)
       tree_(tree),
       batch_(search.metric.columns * kBatch),
       closed_(search.metric.columns * kBatch),
-      piles_(search.lists.areLong() ? kBatch : 0, search.lists.k) {
+      piles_(search.lists.areLong() ? std::min<size_t>(kBatch, search.queryCount) : 0, search.lists.k) {
   std::fill_n(batch_.data(), search.metric.columns * kBatch, 0);
   std::fill_n(closed_.data(), search.metric.columns * kBatch, 0);
 }
