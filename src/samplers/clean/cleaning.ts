@@ -3,7 +3,7 @@ import type { Run } from '../../backend/run.js';
 import { structured } from '../../core/options.js';
 import type { Dataset } from '../../data/dataset.js';
 import type { Label, Labels } from '../../data/labels.js';
-import { positionsWhere } from '../../data/per-row.js';
+import { pick, positionsWhere } from '../../data/per-row.js';
 import { scaleOption } from '../../neighbors/space.js';
 import { className } from '../per-class.js';
 import { classFinder, smallestSize } from '../target.js';
@@ -55,5 +55,5 @@ export function removeMarked(
     cleaned[code] = false;
   }
   const stays = (at: number) => marked[rows[at]] === 0 || !cleaned[codes[rows[at]]];
-  return positionsWhere(rows.length, stays).map((at) => rows[at]);
+  return pick(rows, positionsWhere(rows.length, stays));
 }

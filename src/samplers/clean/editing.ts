@@ -6,7 +6,7 @@ import type { Dataset } from '../../data/dataset.js';
 import { labelsFromCodes } from '../../data/labels.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
 import { spaceOf, subspace } from '../../neighbors/space.js';
-import { neighborsWithin } from '../../neighbors/within.js';
+import { neighborsWithin, renumber } from '../../neighbors/within.js';
 import { limitNeighbors } from '../per-class.js';
 import type { Plan } from '../plan.js';
 import { classesToClean, cleanerOptions, removeMarked, strictlySmallest } from './cleaning.js';
@@ -27,11 +27,14 @@ type Editing = Settings<typeof editingOptions>;
 export function judge({ labels: { classes, codes } }: Dataset, vote: Editing['vote']) {
   const tally = new Int32Array(classes.length);
   return (row: number, neighbors: Int32Array, first: number, k: number): boolean => {
+    let agreeing = 0;
+    while (agreeing < k && codes[neighbors[first + agreeing]] === codes[row]) agreeing++;
+    if (agreeing === k || vote === 'all') return agreeing < k;
     let most = 0;
     for (let at = first; at < first + k; at++) most = Math.max(most, ++tally[codes[neighbors[at]]]);
     const own = tally[codes[row]];
     for (let at = first; at < first + k; at++) tally[codes[neighbors[at]]] = 0;
-    return own < (vote === 'all' ? k : most);
+    return own < most;
   };
 }
 
@@ -48,6 +51,17 @@ function compact(lists: Int32Array, first: number, length: number, isGone: Uint8
   let left = 0;
   for (let at = first; at < first + length; at++) if (isGone[lists[at]] === 0) lists[first + left++] = lists[at];
   return left;
+}
+
+/** Puts what a search found for `rows` at the start of their lists. */
+function store(lists: Int32Array, lengths: Int32Array, rows: Int32Array, found: Int32Array): void {
+  const width = (lists.length / lengths.length) | 0;
+  const reach = (found.length / rows.length) | 0;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    for (let rank = 0; rank < reach; rank++) lists[row * width + rank] = found[at * reach + rank];
+    lengths[row] = reach;
+  }
 }
 
 /** Each round removes the rows that their neighbors reject. Only a row that is short of neighbors is searched again. */
@@ -76,14 +90,11 @@ export function edit(dataset: Dataset, settings: Editing, rounds: Rounds, run: R
         reach,
         short,
       );
-      for (let at = 0; at < short.length; at++) {
-        const row = rows[short[at]];
-        for (let rank = 0; rank < reach; rank++) lists[row * width + rank] = rows[indices[at * reach + rank]];
-        lengths[row] = reach;
-      }
+      store(lists, lengths, pick(rows, short), rows.length < codes.length ? renumber(indices, rows) : indices);
     }
     const marked = new Uint8Array(codes.length);
-    for (const row of rows) if (cleaned[codes[row]] && rejects(row, lists, row * width, k)) marked[row] = 1;
+    const isRejected = (at: number) => cleaned[codes[rows[at]]] && rejects(rows[at], lists, rows[at] * width, k);
+    for (const at of positionsWhere(rows.length, isRejected)) marked[rows[at]] = 1;
     keep = removeMarked(dataset, rows, marked, cleaned, run);
     if (round === rounds.most || (keep.length === rows.length && !rounds.widening)) break;
 
