@@ -36,10 +36,15 @@ export class Lists {
     return taken;
   }
 
-  /** Turns a heap into its final order, nearest first. */
+  /** Turns a heap into its final order, nearest first. One that never filled is made blank: row 0, at infinity. */
   static sort(query: i32): void {
     const distances = Lists.distances.from(query * Lists.k);
     const rows = Lists.rows.from(query * Lists.k);
+    if (rows[0] < 0) {
+      distances.fill(Lists.k, Infinity);
+      rows.fill(Lists.k, 0);
+      return;
+    }
     if (Lists.areLong()) {
       sortKeys(distances, rows, 0, Lists.k);
       return;

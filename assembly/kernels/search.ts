@@ -48,14 +48,15 @@ function walkAll(queries: Indices, goal: Goal): void {
   }
 }
 
-function searchTree(strategy: Strategy): void {
+function searchTree(strategy: Strategy, reach: f64): void {
   const ordered = Search.self ? Tree.order : orderQueries(Indices.sequence(Search.queryCount));
   Layout.choose();
   if (strategy === Strategy.Walk || (strategy === Strategy.Automatic && isWalkCheaper(ordered))) {
     walkAll(ordered, Goal.Neighbors);
     return;
   }
-  walkAll(ordered, Goal.Limit);
+  if (reach === Infinity) walkAll(ordered, Goal.Limit);
+  else for (let query = 0; query < Search.queryCount; query++) Lists.clear(query, reach);
   // Unless blocks of queries meet each other, their order is free, and input order reads memory from front to back.
   const pending = Search.self ? ordered.copy() : Indices.sequence(Search.queryCount);
   const marked = mark();
@@ -72,6 +73,7 @@ export function findNeighbors(
   numeric: i32,
   mismatch: f64,
   k: i32,
+  reach: f64,
   strategy: Strategy,
   rows: Span<f64>,
   rowCount: i32,
@@ -103,7 +105,7 @@ export function findNeighbors(
   const twins = Span.of<i32>(rowCount);
   // Small leaves cost time to build, which few queries cannot repay.
   buildTree(findCopies(twins), max(LEAF_ROWS, roundUp(4 * (rowCount / queryCount), ROWS_AT_ONCE)));
-  searchTree(strategy);
+  searchTree(strategy, reach);
   if (!Search.self) return;
   for (let row = 0; row < rowCount; row++) {
     if (twins[row] >= 0) Lists.copy(twins[row], row);

@@ -1,5 +1,7 @@
 #include "kernels/search.h"
 
+#include <cmath>
+
 #include "binding/arguments.h"
 #include "kernels/cells.h"
 
@@ -13,13 +15,14 @@ constexpr size_t kMostColumns = 10'000'000;
 
 constexpr size_t kMostRows = INT32_MAX - 1;
 
-// search(machine, columns, numeric, mismatch, k, strategy, rows, queries or null, indices, distances)
+// search(machine, columns, numeric, mismatch, k, reach, strategy, rows, queries or null, indices, distances)
 void search(Arguments& arguments) {
   const Machine machine = arguments.machine();
   const size_t columns = arguments.whole("columns", 1, kMostColumns);
   const size_t numeric = arguments.whole("numeric", 0, columns);
   const double mismatch = arguments.number("mismatch", 0, kLargestMismatch);
   const size_t k = arguments.whole("k", 1, kMostRows);
+  const double reach = arguments.number("reach", 0, HUGE_VAL);
   const auto strategy = static_cast<Strategy>(arguments.whole("strategy", 0, 2));
   const View<const double> rows = arguments.input<double>("rows");
   const bool self = arguments.skipNull();
@@ -40,8 +43,9 @@ void search(Arguments& arguments) {
                     "indices and distances must have k entries for each query");
 
   const Lists lists(k, indices.data, distances.data);
-  findNeighbors({machine, {columns, numeric, mismatch}, rows.data, rowCount, queries.data, queryCount, self, lists},
-                strategy);
+  findNeighbors(
+      {machine, {columns, numeric, mismatch}, rows.data, rowCount, queries.data, queryCount, self, lists, reach},
+      strategy);
 }
 
 }  // namespace

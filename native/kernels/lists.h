@@ -49,10 +49,15 @@ class Lists {
     return true;
   }
 
-  // Turns a heap into its final order, nearest first.
+  // Turns a heap into its final order, nearest first. One that never filled is made blank: row 0, at infinity.
   void sort(size_t query) const {
     double* distances = distances_ + query * k;
     int32_t* rows = rows_ + query * k;
+    if (!isFull(query)) {
+      std::fill_n(distances, k, std::numeric_limits<double>::infinity());
+      std::fill_n(rows, k, 0);
+      return;
+    }
     if (areLong()) return sortKeys(distances, rows, 0, k);
     for (size_t last = k - 1; last > 0; last--) {
       const double distance = distances[last];

@@ -73,7 +73,11 @@ void searchTree(const Search& search, const Tree& tree, Strategy strategy) {
   }
   if (strategy == Strategy::kWalk) return walkAll(search, tree, pending, Goal::kNeighbors, leafCycles);
 
-  walkAll(search, tree, pending, Goal::kLimit, leafCycles);
+  if (search.reach == HUGE_VAL) {
+    walkAll(search, tree, pending, Goal::kLimit, leafCycles);
+  } else {
+    for (size_t query = 0; query < search.queryCount; query++) search.lists.clear(query, search.reach);
+  }
   // Unless blocks of queries meet each other, their order is free, and input order reads memory from front to back.
   if (!search.self) pending = sequence(search.queryCount);
   for (int round = 0; round < kMostFrames; round++) {

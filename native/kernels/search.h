@@ -20,6 +20,7 @@ struct Search {
   size_t queryCount;
   bool self;  // The queries are the rows, and none may have itself.
   Lists lists;
+  double reach;  // A query with fewer than k rows within this squared distance may be left with a blank list.
 
   const SearchLoops& loops() const { return machine.loops.search; }
   const double* row(size_t index) const { return rows + index * metric.columns; }

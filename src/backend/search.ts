@@ -26,11 +26,13 @@ export interface SearchRequest {
   readonly k: number;
   /** The last `columns` columns hold category codes, and each adds `mismatch` where two rows differ. */
   readonly categories?: { readonly columns: number; readonly mismatch: number };
+  /** A query with fewer than k rows within this squared distance may be given row 0, at infinity, k times. */
+  readonly reach?: number;
   /** Every strategy gives the same result. Naming one lets a test reach it with a small input. */
   readonly strategy?: (typeof STRATEGIES)[number];
 }
 
-type Shape = [columns: number, numeric: number, mismatch: number, k: number, strategy: number];
+type Shape = [columns: number, numeric: number, mismatch: number, k: number, reach: number, strategy: number];
 type Arrays = [rows: Float64Array, queries: Float64Array | null, indices: Int32Array, distances: Float64Array];
 type Addresses = [
   rows: number,
@@ -49,7 +51,7 @@ const inWasm = wasmModule<{ findNeighbors(...all: [...Shape, ...Addresses]): voi
 
 /** The exact neighbors, ordered by (squared distance, row). The distances come back squared. */
 export function search(backend: Backend, request: SearchRequest): Neighbors {
-  const { rows, queries, k, categories, strategy = 'automatic' } = request;
+  const { rows, queries, k, categories, reach = Infinity, strategy = 'automatic' } = request;
   const { columns } = rows;
   if (columns > MOST_COLUMNS) {
     fail(
@@ -58,7 +60,7 @@ export function search(backend: Backend, request: SearchRequest): Neighbors {
     );
   }
   const numeric = columns - (categories?.columns ?? 0);
-  const shape: Shape = [columns, numeric, categories?.mismatch ?? 0, k, STRATEGIES.indexOf(strategy)];
+  const shape: Shape = [columns, numeric, categories?.mismatch ?? 0, k, reach, STRATEGIES.indexOf(strategy)];
   const queryCount = (queries ?? rows).rows;
   const indices = allocate(Int32Array, queryCount * k, 'the lists of neighbors');
   const distances = allocate(Float64Array, queryCount * k, 'the lists of neighbors');

@@ -43,17 +43,18 @@ export function neighborsWithin(backend: Backend, space: Space, k: number, of?: 
   return { indices: indices.subarray(0, of.length * k), distances: distances.subarray(0, of.length * k) };
 }
 
-/** The k nearest of the rows `among`, for each of the rows `of`, or for every row. A row in both finds itself. */
+/** The k nearest of the rows `among`, for each of the rows `of`, or for every row. A row in both finds itself. `reach` is the search's. */
 export function neighborsAmong(
   backend: Backend,
   space: Space,
   among: Int32Array,
   k: number,
   of?: Int32Array,
+  reach?: number,
 ): Neighbors {
   const { points, categories } = space;
   const few = of !== undefined && of.length < GATHER_SHARE * points.rows ? gatherRows(points, of) : undefined;
-  const found = search(backend, { rows: gatherRows(points, among), queries: few ?? points, k, categories });
+  const found = search(backend, { rows: gatherRows(points, among), queries: few ?? points, k, categories, reach });
   renumber(found.indices, among);
   return few ? found : listsOf(found, k, of);
 }

@@ -113,6 +113,21 @@ describe('the search returns exactly the neighbors of the scalar oracle', () => 
     for (const backend of backends) expect(sameBytes(lists(backend, 'filter'), lists(backend, 'walk'))).toBe(true);
   });
 
+  test.each([1, 4, 20])('of the queries that have %i rows within a reach, and for the others that or a blank', (k) => {
+    for (const shape of ['gaussian', 'integer grid', 'heavy tails (Cauchy)']) {
+      const request = { ...divide(matrixOf(shape, 900, 12), 400), k };
+      const expected = referenceSearch(request);
+      const reach = expected.distances.filter((_, at) => at % k === k - 1).sort()[150];
+      for (const backend of backends) {
+        const { indices, distances } = search(backend, { ...request, reach, strategy: 'filter' });
+        const isExact = (at) => indices[at] === expected.indices[at] && distances[at] === expected.distances[at];
+        const mayBeBlank = (at) => expected.distances[at - (at % k) + k - 1] > reach;
+        expect(distances.every((distance, at) => isExact(at) || (distance === Infinity && mayBeBlank(at)))).toBe(true);
+        expect(distances).toContain(Infinity);
+      }
+    }
+  });
+
   test('with thousands of copies of one row', () => {
     const rows = matrixOf('gaussian', 4000, 20);
     for (let row = 0; row < 4000; row++) if (row % 8 !== 0) rows.data.fill(0.25, row * 20, (row + 1) * 20);

@@ -5,6 +5,7 @@ import type { Labels } from '../../data/labels.js';
 import { pick, positionsWhere } from '../../data/per-row.js';
 import { smallest } from '../../data/summaries.js';
 import { farthestDistances } from '../../neighbors/farthest.js';
+import { nearestOverall, sumRoots } from '../../neighbors/nearest-overall.js';
 import { scaleOption, spaceOf } from '../../neighbors/space.js';
 import { neighborsAmong } from '../../neighbors/within.js';
 import { limitNeighbors, shrinkClasses } from '../per-class.js';
@@ -24,15 +25,6 @@ function rareRowFinder({ codes, counts }: Labels): (code: number) => Int32Array 
     shared ??= find(code);
     return shared;
   };
-}
-
-/** The sum of each row's k distances, given their squares. */
-function sumRoots(squares: Float64Array, k: number): Float64Array {
-  const sums = new Float64Array(squares.length / k);
-  for (let row = 0; row < sums.length; row++) {
-    for (let rank = 0; rank < k; rank++) sums[row] += Math.sqrt(squares[row * k + rank]);
-  }
-  return sums;
 }
 
 /**
@@ -82,7 +74,7 @@ export const nearMiss = /* @__PURE__ */ defineSampler({
       );
       const nearness = (of: Int32Array) => sumRoots(neighborsAmong(backend, space(), rare, k, of).distances, k);
       const best = (among: Int32Array, scores: Float64Array, wanted = amount) => pick(among, smallest(scores, wanted));
-      if (version === 1) return best(rows, nearness(rows));
+      if (version === 1) return nearestOverall(backend, space(), rare, k, rows, amount);
       if (version === 2) return best(rows, sumRoots(farthestDistances(backend, space(), rare, k, rows), k));
 
       const m = limitNeighbors(run, 'm', settings.m, name, rows.length, rows.length);
