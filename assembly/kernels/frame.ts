@@ -84,7 +84,7 @@ function startOfRadii(query: i32, fromCenter: f64): i32 {
 
 function endOfRadii(query: i32): i32 {
   const limit = sqrt(Lists.limit(query));
-  return limit < SMALLEST_LIMIT ? 0 : rungAbove(limit * max(6.0, (Lists.areLong() ? 400.0 : 3000.0) / Layout.width));
+  return limit < SMALLEST_LIMIT ? 0 : rungAbove(limit * max(6.0, (Lists.areLong() ? 400.0 : 1500.0) / Layout.width));
 }
 
 let bestRung = 0;

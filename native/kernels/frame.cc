@@ -61,7 +61,7 @@ Radii servingRadii(const Search& search, const Layout& layout, int32_t query, do
   if (limit < kSmallestLimit) return {0, 0};
   // Past this many limits, the grid is so coarse that several times too many pairs would pass. A pile has room
   // for fewer than that.
-  const double coarsest = std::max(6.0, (search.lists.areLong() ? 400.0 : 3000.0) / layout.width);
+  const double coarsest = std::max(6.0, (search.lists.areLong() ? 400.0 : 1500.0) / layout.width);
   return {rungAbove((fromCenter + limit) * kRounding), rungAbove(limit * coarsest)};
 }
 
