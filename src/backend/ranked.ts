@@ -4,6 +4,7 @@
  * splits, 16 or more to an instruction. Any other divides the list of rows, node by node.
  */
 import { allocate } from '../core/allocate.js';
+import { firstAtLeast } from '../core/search-sorted.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Addon, Machine } from './addon.js';
 import type { Backend } from './backend.js';
@@ -56,47 +57,40 @@ function collectMarks({ links, cuts, sets }: Forest): Map<number, Set<number>> {
   return found;
 }
 
-function rankAmong(marks: Float64Array, start: number, size: number, cell: number): number {
-  let rank = 0;
-  for (let step = size >> 1; step > 0; step >>= 1) rank += step & -Number(marks[start + rank + step - 1] < cell);
-  return rank;
-}
-
 function rank(forest: Forest): Ranking | undefined {
   const { links, cuts, sets } = forest;
   const scales: number[] = [];
   const listed: number[] = [];
-  const scaleOf = new Map<number, number>();
+  const scaleOf = new Map<number, { scale: number; marks: Float64Array }>();
   for (const [key, own] of collectMarks(forest)) {
     if (own.size > MOST_MARKS) return undefined;
     const size = 2 ** (32 - Math.clz32(own.size));
-    scaleOf.set(key, scales.length / 4);
+    const marks = new Float64Array(size).fill(Infinity);
+    marks.set(Float64Array.from(own).sort());
+    scaleOf.set(key, { scale: scales.length / 4, marks });
     scales.push(key >> 1, key & 1, listed.length, size);
-    listed.push(...Float64Array.from(own).sort(), ...new Array(size - own.size).fill(Infinity));
+    listed.push(...marks);
   }
-  const marks = new Float64Array(listed);
   const tests = allocate(Int32Array, links.length, 'the trees');
   const sides: number[] = [];
   for (let node = 0; node < cuts.length; node++) {
     if (links[2 * node + 1] < 0) continue;
     const test = links[2 * node];
-    const scale = scaleOf.get(test >> 1) as number;
-    const start = scales[4 * scale + 2];
-    const size = scales[4 * scale + 3];
+    const { scale, marks } = scaleOf.get(test >> 1) as { scale: number; marks: Float64Array };
     tests[2 * node] = 2 * scale + (test & MISSING_RIGHT);
     if (!(test & CATEGORICAL)) {
-      tests[2 * node + 1] = rankAmong(marks, start, size, cuts[node]);
+      tests[2 * node + 1] = firstAtLeast(marks, cuts[node]);
       continue;
     }
     const first = sides.length;
     tests[2 * node + 1] = ~first;
     for (let word = 0; word < SET_WORDS; word++) sides.push(0 - (test & MISSING_RIGHT));
     for (const code of unpackSet(sets, cuts[node])) {
-      const at = rankAmong(marks, start, size, code);
+      const at = firstAtLeast(marks, code);
       sides[first + (at >> 5)] ^= 1 << at;
     }
   }
-  return { scales: new Int32Array(scales), marks, tests, sides: new Int32Array(sides) };
+  return { scales: new Int32Array(scales), marks: new Float64Array(listed), tests, sides: new Int32Array(sides) };
 }
 
 const rankings = /* @__PURE__ */ new WeakMap<Forest, Ranking | undefined>();

@@ -6,7 +6,7 @@ import { type Labels, labelsFromCodes } from '../data/labels.js';
 import { gatherRows } from '../data/matrix.js';
 import { pick, positionsWhere } from '../data/per-row.js';
 import { afterSetUp } from '../pool/spread.js';
-import { type Fold, holdOut, innerFolds } from '../splits/parts.js';
+import { drawPerClass, type Fold, holdOut, innerFolds } from '../splits/parts.js';
 import { rawDecision } from './calibration.js';
 import { cheapestDecision, weighByCosts } from './cost-vectors.js';
 import { fitCalibration, type HeldOut } from './fit-calibration.js';
@@ -38,11 +38,7 @@ export function inFold(run: Run, { labels }: Dataset, train: Int32Array): Run {
 /** Up to `mostRows` of each class among `rows`, ascending. */
 function sampleRows({ labels }: Dataset, rows: Int32Array, run: Run): Int32Array {
   const room = new Int32Array(labels.classes.length).fill(mostRows(labels));
-  const shuffled = run.random.fork('calibration rows').shuffle(rows.slice());
-  let size = 0;
-  for (let at = 0; at < shuffled.length; at++)
-    if (room[labels.codes[shuffled[at]]]-- > 0) shuffled[size++] = shuffled[at];
-  return shuffled.subarray(0, size).sort();
+  return drawPerClass(labels.codes, rows, room, run.random.fork('calibration rows'));
 }
 
 /** Some of a dataset's rows, and their scores. */

@@ -8,7 +8,7 @@ import { labelsFromCodes } from '../data/labels.js';
 import { isNumericArray } from '../data/matrix.js';
 import type { Origin } from '../data/origin.js';
 import { pick, positionsWhere } from '../data/per-row.js';
-import { type Fold, innerFolds } from '../splits/parts.js';
+import { drawPerClass, type Fold, innerFolds } from '../splits/parts.js';
 
 export interface Lineage {
   readonly origin: Origin;
@@ -50,10 +50,7 @@ function thinEvenly({ labels: { classes, codes, counts } }: Dataset, rows: Int32
   // A tiny class may have lost all of its rows, which must not empty the others.
   const least = left.reduce((lowest, size, code) => Math.min(lowest, Math.max(size / counts[code], 0.5)), 1);
   const room = counts.map((size) => Math.ceil(least * size));
-  return random
-    .shuffle(rows)
-    .filter((row) => room[codes[row]]-- > 0)
-    .sort();
+  return drawPerClass(codes, rows, room, random);
 }
 
 /**

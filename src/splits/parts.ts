@@ -27,6 +27,14 @@ export function holdOut(parts: Int32Array, part: number): Fold {
   return { train: train.subarray(0, parts.length - held), test: test.slice(0, held) };
 }
 
+/** A random choice among `rows`, ascending, with at most `room[code]` of each class. It uses `room` up. */
+export function drawPerClass(codes: Int32Array, rows: Int32Array, room: Int32Array, random: Random): Int32Array {
+  const shuffled = random.shuffle(rows.slice());
+  let size = 0;
+  for (let at = 0; at < shuffled.length; at++) if (room[codes[shuffled[at]]]-- > 0) shuffled[size++] = shuffled[at];
+  return shuffled.subarray(0, size).sort();
+}
+
 function checkEnough(available: number, unit: string, parts: number): void {
   if (available >= parts) return;
   fail('INVALID_DATA', `the data has ${count(available, unit)}, too few to split into ${parts} parts.`);

@@ -28,6 +28,8 @@ function replaceLast({ schema, names, rows }: FileTable, column: string, values:
   }
 }
 
+const isCertainText = ({ type, doubt }: FileColumn) => type === 'text' && doubt === undefined;
+
 function withNulls(cells: Cells): (Label | null)[] {
   const values = new Array<Label | null>(cells.length);
   for (let row = 0; row < cells.length; row++) values[row] = Number.isNaN(cells[row]) ? null : cells[row];
@@ -85,7 +87,7 @@ export class FileTable implements Table {
     if (like === undefined) return cells;
     if (like.date && column.type === 'text') return cells.map((cell) => asDate(cell, this.schema.spelling.dateOrder));
     const heldNumbers = levels === undefined || typeof levels[0] === 'number';
-    if (heldNumbers && column.type === 'text' && column.doubt === undefined) {
+    if (heldNumbers && isCertainText(column)) {
       cells = cells.map((cell) => {
         if (cell === null || MISSING_NUMBER.test(cell as string)) return null;
         const value = readNumeral(cell as string, column.decimal);
@@ -118,7 +120,7 @@ export class FileTable implements Table {
 
   /** The columns that are categories although they look like numbers, such as postal codes. */
   get categorical(): string[] {
-    return this.columns.filter(({ type, doubt }) => type === 'text' && doubt === undefined).map(({ name }) => name);
+    return this.columns.filter(isCertainText).map(({ name }) => name);
   }
 
   read(roles: Roles): Features {
@@ -126,7 +128,7 @@ export class FileTable implements Table {
     // A separator at the end of each row makes a column with neither a name nor a cell.
     const stray = [...names.keys()].filter((at) => columns[at].type === 'empty' && names[at] === placeholderName(at));
     // These rows may be only some of the file's, and leave a column of booleans blank.
-    const isCategory = ({ type, doubt }: FileColumn) => type === 'boolean' || (type === 'text' && doubt === undefined);
+    const isCategory = (column: FileColumn) => column.type === 'boolean' || isCertainText(column);
     const categorical = [...(roles.categorical ?? []), ...[...columns.keys()].filter((at) => isCategory(columns[at]))];
     const layout = layOut(names, { ...roles, categorical, ignore: [...(roles.ignore ?? []), ...stray] }, 'x');
     const matrix = allocateMatrix(this.rows.length, layout.readers.length);

@@ -19,6 +19,7 @@ import { limitsOf, treeOptions } from './options.js';
 import { importancesOf, startScores, treesPredictor } from './predictor.js';
 
 function boostingOptions() {
+  const shared = treeOptions({ maxLeaves: 31 });
   return {
     rounds: integer({
       about: 'The number of trees, for each class where there are more than two.',
@@ -53,11 +54,11 @@ function boostingOptions() {
       max: 1,
       python: ['bagging_fraction'],
     }),
-    ...treeOptions({ maxLeaves: 31 }),
+    ...shared,
     minLeafRows: integer({
       about: 'The fewest rows in a leaf. By default 20, or an eighth of the rows if that is less.',
       min: 1,
-      python: treeOptions({}).minLeafRows.python,
+      python: shared.minLeafRows.python,
     }),
     minLeafHessian: real({
       about: 'The least sum of second derivatives in a leaf.',
